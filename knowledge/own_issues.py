@@ -127,7 +127,7 @@ _PATTERN = {
     **dict.fromkeys(("match", "with", "without"), _line_regex),
     "frames": _regex,
     "platforms": _PLATFORMS,
-    "raised_in": _one_of("vllm", "other"),
+    "raised_in": _one_of("vllm", "other", "script"),
     "flag": _TEXT,
     "stage": _list_of(_one_of(*STAGES)),
 }

@@ -27,7 +27,7 @@ class Pattern:
     also: str | None = None  # some line of the log matches; `with` in YAML
     without: str | None = None  # none does
     platforms: Sequence[str] = ()
-    raised_in: str | None = None  # "vllm" if the innermost frame must be vLLM's own, "other" if it must not
+    raised_in: str | None = None  # the innermost frame is "vllm"'s or any "other"; a "script" never entered vLLM
     flag: str | None = None  # the launch has it, or is not known
 
     @classmethod
@@ -38,9 +38,8 @@ class Pattern:
 
     @property
     def conditional(self) -> bool:
-        return bool(
-            self.stage or self.frames or self.also or self.without or self.platforms or self.raised_in == "vllm"
-        )
+        is_placed = self.raised_in in ("vllm", "script")
+        return bool(self.stage or self.frames or self.also or self.without or self.platforms or is_placed)
 
 
 @cache

@@ -6,15 +6,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from doctor.core.findings import Diagnosis, Finding
-from doctor.explain.answering import AtHand, as_warnings, evidence_of, findings_for
+from doctor.explain.answering import AtHand, as_warnings, findings_for
 from doctor.explain.case import Case
-from doctor.explain.in_place import without_fixes_in_place
-from doctor.explain.matching import Hit, find_hits, may_affect, stage_of_mention
+from doctor.explain.matching import Hit, find_hits, stage_of_mention
 from doctor.explain.ranking import Suspect, find_root
 from doctor.explain.scripts import in_a_scripts_terms
 from doctor.explain.searching import with_search_link
-from doctor.explain.values import stated_values
-from doctor.fixes.verify import with_unchecked_commands
+from doctor.explain.stalls import where_it_waits
 from doctor.fixes.write_shell import launch_command
 from doctor.knowledge.catalogue import Catalogue, retired
 from doctor.knowledge.stages import STAGES
@@ -26,10 +24,6 @@ from doctor.read.logs.stages import stage_in
 from doctor.situation import Situation
 
 _TRACEBACK_LINES = 80
-_LAST_LINES = 200
-_MOST_WORDINGS_OF_A_HANG = 500
-_NOT_A_LETTER = re.compile(r"[\W\d]+")
-_TUNING = re.compile(r"Using FlashInfer autotune cache file|Autotuning process (?:starts|ends)")
 _NO_OUTCOME = "The log shows neither a failure nor a server that came up."
 _BY_STATUS = (
     "If the process is gone, its exit status says why: 137 is a kill, as for want of RAM; 132 an instruction that this"
@@ -62,8 +56,9 @@ def _explained(
     root = _root(searched, hits, ignore) if searched else None
     if not root and not attempt.ready and earlier and not earlier[-1].ready:
         before = Case(earlier[-1], given)
-        if root := _root(before.attempt, find_hits(before.attempt, catalogue, before), ignore):
-            case, searched, attempt = before, before.attempt, before.attempt
+        hits_before = find_hits(before.attempt, catalogue, before)
+        if root := _root(before.attempt, hits_before, ignore):
+            case, searched, attempt, hits = before, before.attempt, before.attempt, hits_before
             notes = ["The last start in the log has no outcome yet, so this is about the one before."]
     facts = _facts(case, root, searched or attempt)
     if root and searched:
@@ -75,7 +70,7 @@ def _explained(
         findings, skipped = findings_for(root, searched, case, catalogue, ignore, at_hand)
         findings = tuple(in_a_scripts_terms(finding, case) for finding in findings)
         if findings[0].id == "start-interrupted":
-            findings += _stall(case, catalogue, ignore)
+            findings = _without_repeats(*findings, *where_it_waits(case, hits, catalogue, ignore))
         summary = " ".join(filter(None, (*notes, case.note_on_release)))
         return Diagnosis("fail", findings, skipped, summary=summary, extra={"log": facts})
     if attempt.ready:
@@ -83,8 +78,12 @@ def _explained(
     warned = [hit for hit in hits if hit.entry.role == "cause" and hit.mention.line.level == "WARNING"]
     harmless = {hit.mention.line for hit in hits if hit.entry.role == "harmless"}
     warned = [hit for hit in warned if hit.mention.line not in harmless and hit.entry.id not in ignore]
-    findings = (*_stall(case, catalogue, ignore), *as_warnings(warned, attempt, case))
+    findings = _without_repeats(*where_it_waits(case, hits, catalogue, ignore), *as_warnings(warned, attempt, case))
     return Diagnosis("unknown", findings, summary=_without_outcome(attempt, harmless), extra={"log": facts})
+
+
+def _without_repeats(*findings: Finding) -> tuple[Finding, ...]:
+    return tuple({finding.id: finding for finding in findings}.values())
 
 
 def _without_outcome(attempt: Attempt, harmless: Collection[Line]) -> str:
@@ -128,30 +127,6 @@ def _root(attempt: Attempt, hits: Sequence[Hit], ignore: Collection[str]) -> Sus
         replace(hit, entry=replace(hit.entry, role="harmless")) if hit.entry.id in ignore else hit for hit in hits
     ]
     return find_root(attempt, silenced)
-
-
-def _stall(case: Case, catalogue: Catalogue, ignore: Collection[str]) -> tuple[Finding, ...]:
-    """Where a log without an outcome stopped, and what usually stops there."""
-    attempt = case.attempt
-    if not attempt.stage or _goes_on(attempt):
-        return ()
-    issue_id, line = f"stopped-at-{attempt.stage}", attempt.marks[-1][0]
-    tuning = [each for each in attempt.lines[-_LAST_LINES:] if each.number > line.number and _TUNING.search(each.text)]
-    if tuning and "ends" not in tuning[-1].text:
-        issue_id, line = "stopped-in-autotune", tuning[-1]
-    if issue_id in ignore or "Graph capturing finished" in line.text:  # the last that older releases log of an `LLM`
-        return ()
-    entry = catalogue.entry(issue_id)
-    values = {**stated_values(case), "affected": bool(entry.affects) and may_affect(entry, case)}
-    finding = without_fixes_in_place(entry.finding(values), case)
-    return (replace(with_unchecked_commands(finding, case.situation), evidence=evidence_of(line)),)
-
-
-def _goes_on(attempt: Attempt) -> bool:
-    """A start that hangs repeats itself. A program that has quietened vLLM and is at work does not."""
-    since = attempt.marks[-1][0].number if attempt.marks else 0
-    wordings = {_NOT_A_LETTER.sub("", line.text[:200]) for line in attempt.lines if line.number > since}
-    return len(wordings) > _MOST_WORDINGS_OF_A_HANG
 
 
 def _facts(case: Case, root: Suspect | None, searched: Attempt) -> dict[str, Any]:

@@ -23,6 +23,6 @@ def is_foreign(mention: Mention, said: str) -> bool:
 def _is_a_projects_own(raised: Raised) -> bool:
     """From its first frame to its last, with none left out, the traceback is in neither vLLM nor a library."""
     texts = [line.text for link in raised.chain for line in link.trace]
-    is_whole = raised.has_header and not any(text.strip() in ("...", "…") for text in texts)
+    is_whole = raised.has_header and not any(link.shortened for link in raised.chain)
     is_elsewhere = not any("vllm" in text.lower() for text in texts) and not raised.line.logger
     return is_whole and is_elsewhere and len(raised.frames) > 1 and bool(_IN_A_PROJECT.match(raised.frames[-1].path))

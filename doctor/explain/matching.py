@@ -43,6 +43,10 @@ class Mention:
     def frames(self) -> Sequence[Frame]:
         return self.raised.frames if self.raised else ()
 
+    @property
+    def is_a_scripts_own(self) -> bool:
+        return bool(self.raised and self.raised.never_entered_vllm)
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -161,12 +165,19 @@ def may_affect(entry: Entry, case: Case) -> bool:
 def _is_the_scripts_own(entry: Entry, mention: Mention) -> bool:
     """A broad kind of error says nothing of vLLM's model or kernels when its traceback never enters vLLM."""
     is_broad = entry.role == "fallback" and entry.category in ("model", "quantization", "kernel")
-    return is_broad and bool(mention.raised and mention.raised.frames and mention.raised.never_entered_vllm)
+    return is_broad and mention.is_a_scripts_own
 
 
 def is_raised_in_vllm(mention: Mention) -> bool:
     frames = [frame for frame in mention.frames if "importlib" not in frame.path]
     return bool(frames) and frames[-1].package == "vllm"
+
+
+def _raisers(mention: Mention) -> tuple[str, ...]:
+    """The values of a pattern's `raised_in` that hold."""
+    if is_raised_in_vllm(mention):
+        return ("vllm",)
+    return ("other", "script") if mention.is_a_scripts_own else ("other",)
 
 
 def _holds(pattern: Pattern, mention: Mention, attempt: Attempt, case: Case) -> bool:
@@ -176,7 +187,7 @@ def _holds(pattern: Pattern, mention: Mention, attempt: Attempt, case: Case) -> 
         return False
     if pattern.flag and not case.may_have(pattern.flag):
         return False
-    if pattern.raised_in and (pattern.raised_in == "vllm") != is_raised_in_vllm(mention):
+    if pattern.raised_in and pattern.raised_in not in _raisers(mention):
         return False
     if pattern.stage and stage_of_mention(mention, attempt) not in pattern.stage:
         return False

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from doctor.core.edits import DropFlag, Install
+from doctor.core.edits import DropFlag, Install, SetFlag
 from doctor.core.findings import Finding, Fix
 from doctor.explain.case import Case
 from doctor.explain.matching import Mention
@@ -33,11 +33,15 @@ _CHECKOUT = re.compile(
 _OF_XINFERENCE = re.compile(r"\[address=[\w.:]{1,60}, pid=\d{1,8}\]")
 _ONLY_PASS_ON = ("ray", "uvloop", "click", "typer", "fire", "hydra", "uvicorn", "anyio", "IPython", "ipykernel")
 _METHOD_OF_CONFIG = re.compile(r"\b(\w+)Config\.\w+\(\)")
+_FLAG = re.compile(r"(?<![\w`-])--[a-z]+-[a-z]")
+_NOT_IN_VLLM = "The traceback never enters vLLM, so in place of a flag, change the program's own call."
 _PLUGIN_METHODS = {method.replace("_", ""): plugin for method, plugin in PLUGINS.items()}
 
 
 def with_owner(finding: Finding, mention: Mention, case: Case, *, is_broad: bool) -> Finding:
-    """An entry speaks of vLLM and the served model. The frames may show a plugin or a draft model instead."""
+    """An entry speaks of vLLM and the served model. The frames may show a script, a plugin or a draft model instead."""
+    if mention.is_a_scripts_own:
+        return _for_the_script(finding)
     if (plugin := plugin_of(mention)) and plugin not in finding.cause:
         place = 0 if is_broad and finding.category in (*_OF_THE_MODEL, "install") else len(finding.fixes)
         advice = [_for_plugin(plugin, case)] if finding.category in (*_OF_THE_MODEL, "install", "custom-op") else []
@@ -56,6 +60,17 @@ def with_owner(finding: Finding, mention: Mention, case: Case, *, is_broad: bool
             fixes=(*finding.fixes[:place], without, *finding.fixes[place:]),
         )
     return finding
+
+
+def _for_the_script(finding: Finding) -> Finding:
+    by_flag = [fix for fix in finding.fixes if any(isinstance(edit, SetFlag | DropFlag) for edit in fix.edits)]
+    if not by_flag and not any(_FLAG.search(fix.text) for fix in finding.fixes):
+        return finding
+    return replace(
+        finding,
+        cause=f"{finding.cause} {_NOT_IN_VLLM}",
+        fixes=tuple(replace(fix, edits=()) if fix in by_flag else fix for fix in finding.fixes),
+    )
 
 
 def fixes_by_owner(mention: Mention, case: Case, whole: str) -> Iterator[Fix]:

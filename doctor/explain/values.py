@@ -21,7 +21,6 @@ from doctor.read.logs.stages import stage_in
 from doctor.situation import Situation
 from doctor.situation.launch import LORA_RANKS
 
-_CELL = re.compile(r"/ipykernel_\d+/|<ipython-input-")
 _PINNED = ("torch", "torchvision", "torchaudio", "transformers", "triton", "numpy", "nvidia-cutlass-dsl")
 _FORMATS = ("load_format", "tokenizer_mode", "config_format", "quantization")
 _LEAST_UTILIZATION = 0.3  # below this, little fits, and the other processes are the matter
@@ -158,7 +157,7 @@ def _stated(case: Case) -> _Pairs:
     yield from (("pins", partial(pins_in_words, case=case)), ("may_have", case.may_have))
     yield from ((f"{name.replace('-', '_')}_pin", pin_of(name, case)) for name in _PINNED)
     yield "came_with_numpy_1", (pin_of("numpy", case) or "").startswith("1.")
-    yield "notebook", any(_CELL.search(frame.path) for raised in attempt.exceptions for frame in raised.frames)
+    yield "notebook", any(frame.is_a_cell for raised in attempt.exceptions for frame in raised.frames)
     model = situation.launch.model if situation.launch else stated_model(attempt)
     yield "model", model
     yield (

@@ -91,3 +91,48 @@ def test_a_slip_in_a_projects_code_for_vllm_is_not_called_vllms_bug():
     said = advice(traceback(error, "bin/vllm:<module>", "ocr/modeling_ocr_vllm.py:patch", folder="/opt"))
     assert "is not part of it" in said
     assert "a bug of its own" not in said
+
+
+def in_a_cell(cell, error, between=""):
+    return f"Error    Traceback (most recent call last)\n{cell}\n----> 2 llm = LLM(cfg['model'])\n{between}\n{error}"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Cell In[3], line 2",
+        "Input In [3], in <cell line: 2>()",
+        "<ipython-input-5-9f2c1a> in <cell line: 2>()",
+        "/tmp/ipykernel_23/1234.py in <cell line: 0>()",
+    ],
+)
+def test_a_cells_own_slip_is_not_blamed_on_vllm(cell):
+    finding = top(in_a_cell(cell, "KeyError: 'model'"))
+    assert "another program than vLLM" in finding.cause
+    assert not finding.fixes
+
+
+@pytest.mark.parametrize("gap", ["...", "14 frames", "    […]"])
+def test_frames_that_were_left_out_may_be_vllms(gap):
+    assert "another program" not in top(in_a_cell("Cell In[3], line 2", "KeyError: 'model'", gap)).cause
+
+
+def test_a_program_that_runs_out_of_memory_by_itself_is_told_so():
+    error = "torch.OutOfMemoryError: CUDA out of memory."
+    assert top(traceback(error, "train.py:<module>", "torch/autograd/graph.py:run")).id == "program-out-of-memory"
+    assert top(traceback(error, "train.py:<module>", WORKER)).id == "weights-do-not-fit"
+    assert top(traceback(error, "torch/autograd/graph.py:run")).id == "out-of-memory"
+
+
+def test_a_programs_own_use_of_transformers_gets_no_vllm_command():
+    error = "ValueError: Please pass the argument `trust_remote_code=True` to allow custom code to be run."
+    own = top(traceback(error, "eval.py:<module>", "transformers/dynamic_module_utils.py:resolve"))
+    assert "never enters vLLM" in own.cause
+    assert not any(fix.command for fix in own.fixes)
+    assert "vllm serve" in advice(traceback(error, "eval.py:<module>", WORKER))
+
+
+def test_frames_with_windows_paths_are_vllms_too():
+    log = traceback("ValueError: no frob", "vllm/v1/spec_decode/eagle.py:propose", folder="C:/env/Lib/site-packages")
+    assert advice(log.replace("/", "\\")) == advice(log)
+    assert "speculative decoding" in advice(log)

@@ -200,3 +200,10 @@ def test_no_stage_is_claimed_for_a_programs_own_error_or_an_import(places):
 def test_a_script_that_dies_in_generating_is_said_to_have_come_up():
     crash = traceback(["a.py:<module>", "vllm/entrypoints/llm.py:generate"], "RuntimeError: frob")
     assert "came later" in explain_text(f"{LOADING}Processed prompts:  40%|\n{crash}").summary
+
+
+@pytest.mark.parametrize(("is_last", "issue"), [(True, "rendezvous-timed-out"), (False, "stopped-at-weights")])
+def test_a_start_that_keeps_retrying_waits_for_that(is_last, issue):
+    retry = "[W1028 11:51:00.5 TCPStore.cpp:347] TCP client failed to connect/validate to host 10.0.0.1:1 - retrying\n"
+    diagnosis = explain_text(LOADING + retry if is_last else retry + LOADING)
+    assert (diagnosis.verdict, [finding.id for finding in diagnosis.findings]) == ("unknown", [issue])

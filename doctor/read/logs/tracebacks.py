@@ -19,9 +19,13 @@ _FRAME = re.compile(
     r"""File ["“](?P<path>[^"”]{1,400})["”](?:, line (?P<line>\d{1,7})\d*|(?<=\.py.)(?=,? in |,?$))"""
     r"(?:,? in (?P<function>[\w<>*]{1,100}))?"
     # As notebooks and pytest print a frame, and as people shorten one.
-    r"|^ {0,12}(?:File |-> |at )?(?P<cell>[\w~.…-]{0,60}/\S{1,400}\.pyx?)(?:(?::|, line )(?P<row>\d{1,7})[,:]?)?"
+    r"|^ {0,12}(?:File |-> |at )?(?P<short>[\w~.…-]{0,60}/\S{1,400}\.pyx?)(?:(?::|, line )(?P<row>\d{1,7})[,:]?)?"
     r" +(?:in|\.\.\.) (?P<name>[\w<>.]{1,100})"
+    r"|^ {0,12}(?P<input>(?:Cell|Input) In ?\[\d{0,6}\]|<ipython-input-[\w-]{1,40}>)(?:, line \d{1,7})?"
+    r"(?:,? in (?P<defined>\w{1,100}))?"
 )
+_CELL = re.compile(r"(?:Cell|Input) In|<ipython-input-|.*/ipykernel_\d+/")
+_LEFT_OUT = re.compile(r"\W*(?:\.{3}|…|\d+ frames)\W*")  # by a person, or by a notebook that folds them
 _EXCEPTION = re.compile(
     r"[\s|]{0,12}(?:E {2,})?(?P<type>(?:[a-z_]\w{0,60}\.){0,8}_?(?:[A-Z]\w{0,60})?"
     r"(?:Error|Exception|Exit|Interrupt|Failed|Timeout)(?:_\w{1,40}|\(\w{1,60}\))?)(?:: ?|\s*$)"
@@ -41,16 +45,19 @@ _PYDANTIC_REASON = re.compile(r"\s*(?:Value error, |Assertion failed, )|.*\[type
 
 @dataclass(frozen=True)
 class Frame:
-    path: str
+    path: str  # with forward slashes, on Windows too
     function: str
     line: int = 0
     source: str = ""  # its first line, as quoted
 
     @property
+    def is_a_cell(self) -> bool:
+        return bool(_CELL.match(self.path))
+
+    @property
     def package(self) -> str:
         """The top-level package of an installed file, or "vllm" for a checkout of it too. Empty for any other file."""
-        path = self.path.replace("\\", "/")
-        if installed := _INSTALLED.findall(path):
+        if installed := _INSTALLED.findall(self.path):
             return str(installed[-1])
         return "vllm" if self.in_vllm and contents_of(self.in_vllm) else ""
 
@@ -76,6 +83,7 @@ class Raised:
     earlier: "Raised | None" = None
     direct: bool = False  # raised `from` the earlier one, not merely while handling it
     ignored: bool = False  # Python itself carried on
+    shortened: bool = False  # frames were left out
 
     @property
     def line(self) -> Line:
@@ -122,7 +130,8 @@ class Raised:
     def never_entered_vllm(self) -> bool:
         """A script's own error, whose traceback is whole."""
         paths = (frame.path for link in self.chain for frame in link.frames)
-        return self.ended_the_program and self.frames[0].function == "<module>" and not any(map(_VLLM.search, paths))
+        is_whole = self.ended_the_program and self.frames[0].function == "<module>" and not self.shortened
+        return is_whole and not any(map(_VLLM.search, paths))
 
     @property
     def chain(self) -> list["Raised"]:
@@ -198,7 +207,10 @@ def _feed(stream: _Stream, line: Line) -> Raised | None:
 
 
 def _as_frame(found: re.Match[str]) -> Frame:
-    path, function = found["path"] or found["cell"], found["function"] or found["name"] or ""
+    path = re.sub(r"\\+", "/", found["path"] or found["short"] or found["input"])
+    function = found["function"] or found["name"] or found["defined"] or ""
+    if _CELL.match(path) and function in ("", "<cell"):
+        function = "<module>"
     return Frame(path, function.rpartition(".")[2], int(found["line"] or found["row"] or 0))
 
 
@@ -229,6 +241,7 @@ def _feed_text(stream: _Stream, line: Line, in_frames: bool) -> Raised | None:
         raised.message.append(line)
         return None if in_frames else raised
     if current and in_frames:
+        current.shortened |= bool(_LEFT_OUT.fullmatch(line.text))
         follows_frame = _FRAME.search(current.trace[-1].text)
         if pointed := _POINTED_AT.match(line.text):
             _quote(current, pointed[1])

@@ -36,6 +36,8 @@ fixes:
   - text: That is the head of a classifier, reranker or reward model. Name the model's ForSequenceClassification class in
       `architectures`, and give --runner pooling.
     when: scoring_head
+  - text: The weights are named as a multimodal model's, and vLLM built the text-only {text_class}. Take config.json, with its
+      `architectures`, from the multimodal original; or save the language model by itself, without that prefix.
   - text: Upgrade vLLM. If the checkpoint was saved again, a newer transformers may have given it other prefixes; saving it
       with the transformers_version of the original's config.json restores them.
     when: renamed_prefix
@@ -54,6 +56,7 @@ fixes:
     when: may_be_quantized
     unconfirmed: true
 clues:
+  - no module or parameter named '(?:model\.)?language_model' in (?!Transformers)(?P<text_class>\w+(?:ForCausalLM|Model))\b
   - KeyError. .(?:model\.)?layers\.\d+\.(?P<plain_projection>(?:self_attn\.(?:qkv|o)|mlp\.(?:gate_up|down))_proj)(?P<built_quantized>\.weight)['"]
   - KeyError. .[\w.]*\.(?P<plain_experts>experts)\.w(?:13|2)(?P<built_quantized>_weight)['"]
   - no module or parameter named '(?P<headless>embed_tokens|layers|norm)' in \w+(?:ForCausalLM|EmbeddingModel)
