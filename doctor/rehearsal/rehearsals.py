@@ -86,7 +86,7 @@ class Rehearsals(ExitStack):
             folder = self.new_folder()
             variables = for_a_rehearsal(variables, folder) | bytecode_variables(situation.environment)
             try:
-                self._session = key, Session(python, card, count, variables, folder)
+                self._session = key, Session(python, card, count, variables, folder, is_elsewhere=not environment)
             except OSError as error:
                 raise InputError(f"{python} cannot be run: {error.strerror}") from None
         return self._session[1]

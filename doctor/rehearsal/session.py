@@ -24,8 +24,10 @@ _START = f"import sys; sys.path[:] = [*filter(None, sys.path), sys.argv.pop()]; 
 
 
 class Session:
-    def __init__(self, python: str, gpu: Gpu, count: int, variables: Mapping[str, str], scratch: Path) -> None:
-        """`scratch` is a new folder of its own."""
+    def __init__(
+        self, python: str, gpu: Gpu, count: int, variables: Mapping[str, str], scratch: Path, *, is_elsewhere: bool
+    ) -> None:
+        """`scratch` is a new folder of its own. A launch that `is_elsewhere` is not held to this machine's tools."""
         assert gpu.capability and gpu.total_bytes
         self.count = count
         self._failure: Result | None = None
@@ -42,7 +44,7 @@ class Session:
         )
         major, minor = gpu.capability
         card = {"name": gpu.name, "major": major, "minor": minor, "total_bytes": gpu.total_bytes, "count": count}
-        self._send({"card": card, "folder": str(scratch), "seconds": STAGE_SECONDS - 1})
+        self._send({"card": card, "folder": str(scratch), "seconds": STAGE_SECONDS - 1, "is_elsewhere": is_elsewhere})
 
     def rehearse(self, words: Sequence[str] | None, progress: Callable[[str], None]) -> Result:
         """`words` follow `vllm serve`. With None, only the imports are rehearsed."""

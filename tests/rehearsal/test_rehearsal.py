@@ -119,6 +119,14 @@ def test_a_limit_of_the_stand_ins_is_never_blamed_on_the_launch(deep, stage, qui
     assert ("rehearsal" in diagnosis.not_judged) == (outcome == "limit")
 
 
+@pytest.mark.parametrize(
+    "needed", ["flashinfer.has_nvidia_artifactory()", "flashinfer.IS_USABLE", "deep_gemm._deep_gemm_nvcc_path()"]
+)
+def test_a_back_end_is_not_refused_for_want_of_this_machines_network_or_nvcc(deep, needed):
+    _, rehearsal = deep(quirk_at="model", quirk=f"from vllm.utils import deep_gemm, flashinfer; assert {needed}")
+    assert (rehearsal["outcome"], rehearsal["complete"]) == ("passed", True)
+
+
 def test_a_pinned_table_larger_than_this_machines_memory_takes_none_of_it(deep):
     table = "t = torch.zeros((1 << 14, 1 << 24), dtype=torch.int32, device='cpu', pin_memory=True)"
     _, rehearsal = deep(quirk_at="model", quirk=f"{table}; t[3, 4] = 5; assert t[3, :9].sum() == 5")

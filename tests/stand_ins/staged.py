@@ -13,6 +13,11 @@ MODULES = (
     *("model_executor/model_loader/default_loader", "v1/core/kv_cache_utils", "v1/engine/core"),
     *("v1/engine/core_client", "v1/executor/abstract", "v1/worker/worker_base"),
 )
+# As vLLM's answers on a machine without a network or nvcc.
+FLASHINFER = """import os
+IS_USABLE = os.getenv("VLLM_HAS_FLASHINFER_CUBIN") == "1"
+def has_nvidia_artifactory(): return False
+"""
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +33,9 @@ def staged(tmp_path_factory):
         file = site / "vllm" / f"{module}.py"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text("from vllm.mini import *\n")
+    (site / "vllm/utils").mkdir()
+    (site / "vllm/utils/flashinfer.py").write_text(FLASHINFER)
+    (site / "vllm/utils/deep_gemm.py").write_text("def _deep_gemm_nvcc_path(): return None\n")
     (site / "vllm/__init__.py").touch()
     shutil.copy(Path(__file__).with_name("mini_vllm.py"), site / "vllm/mini.py")
     return str(root / "bin/python")

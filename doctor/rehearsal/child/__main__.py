@@ -34,7 +34,7 @@ def main() -> None:
     tell(stage="imports")
     gc.disable()  # imports make little garbage, and looking for it takes a fifth of their time
     try:
-        rehearse = _prepare(Card(**setting["card"]), Path(setting["folder"]))
+        rehearse = _prepare(Card(**setting["card"]), Path(setting["folder"]), setting["is_elsewhere"])
     except BaseException as error:
         end(error)
     faulthandler.cancel_dump_traceback_later()
@@ -54,17 +54,26 @@ def main() -> None:
     os._exit(0)
 
 
-def _prepare(card: Card, folder: Path) -> Any:
+def _prepare(card: Card, folder: Path, is_elsewhere: bool) -> Any:
     """Each stand-in is in place before the library that uses it is imported."""
     keep_off_the_network()
     stand_in_for_the_driver(card, folder)
     from .checkpoints import stand_in_for_weight_files
     from .cuda import stand_in_for_cuda
-    from .kernels import stand_in_for_flashinfer, stand_in_for_humming, stand_in_for_triton
+    from .kernels import (
+        stand_in_for_flashinfer,
+        stand_in_for_humming,
+        stand_in_for_nvidias_server,
+        stand_in_for_the_toolkit,
+        stand_in_for_triton,
+    )
 
     stand_in_for_cuda(card)
     stand_in_for_triton(card)
     stand_in_for_flashinfer()
+    stand_in_for_nvidias_server()
+    if is_elsewhere:
+        stand_in_for_the_toolkit()
     stand_in_for_humming(card)
     stand_in_for_other_ranks()
     stand_in_for_weight_files()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
 from importlib.abc import MetaPathFinder
@@ -63,6 +64,26 @@ def stand_in_for_flashinfer() -> None:
                 value.build_and_load = StandInModule  # type: ignore[attr-defined]
 
     _after_import("flashinfer.jit.core", patch)
+
+
+def stand_in_for_nvidias_server() -> None:
+    """vLLM asks whether kernels can be downloaded from it, and quietly refuses some launches if not."""
+
+    def patch(module: Any) -> None:
+        module.has_nvidia_artifactory = lambda: True
+
+    _after_import("vllm.utils.flashinfer", patch)
+
+
+def stand_in_for_the_toolkit() -> None:
+    """vLLM refuses FlashInfer's and DeepGEMM's back ends where it finds no nvcc."""
+
+    def patch(module: Any) -> None:
+        module._deep_gemm_nvcc_path = lambda: "nvcc"
+        module._nvcc_version = lambda _: None
+
+    os.environ["VLLM_HAS_FLASHINFER_CUBIN"] = "1"  # a patch comes too late: the module asks as it is imported
+    _after_import("vllm.utils.deep_gemm", patch)
 
 
 def stand_in_for_humming(card: Card) -> None:
