@@ -41,6 +41,7 @@ _REGISTRY = "model_executor/models/registry.py _ModelRegistry"
 _QUANTIZATION = "model_executor/layers/quantization"
 _KERNELS = "model_executor/kernels/linear/*.py"
 _EXPERTS = "model_executor/layers/fused_moe/routed_experts.py RoutedExperts"
+_FLASHINFER = "v1/attention/backends/flashinfer.py FlashInferBackend"
 _OF_THE_CACHE = ("no-room-for-kv-cache", "kv-cache-too-small", "mamba-blocks-too-few", "warm-up-does-not-fit")
 _OF_A_REQUEST = ("kv-cache-too-small",)
 _OF_THE_PROFILE = ("profile-run-too-large", *_OF_THE_CACHE)
@@ -292,6 +293,20 @@ _KV_CACHE = {
     ),
     "keeps-the-block-size-for-mla": current(
         (0, 18), "v1/attention/selector.py get_attn_backend user_specified_block_size", confirmed="0.36.0"
+    ),
+    "needs-trtllm-for-sinks": current(
+        (0, 11, 1),
+        f"{_FLASHINFER}.supports_sink",
+        "utils/flashinfer.py supports_trtllm_attention",
+        decides=("attention-backend-unsuitable TRTLLM",),
+        confirmed="0.36.0",
+    ),
+    "needs-trtllm-for-nvfp4-cache": current(
+        (0, 25),
+        f"{_FLASHINFER}.supports_kv_cache_dtype",
+        "utils/flashinfer.py supports_trtllm_attention",
+        decides=("no-attention-backend TRTLLM",),
+        confirmed="0.36.0",
     ),
     "enlarges-blocks-for-states-first": past(
         _FIRST, (0, 20), "model_executor/models/config.py HybridAttentionMambaModelConfig"

@@ -7,9 +7,11 @@ from typing import Any
 from doctor import DropFlag, Finding, Fix, SetFlag, SetVariable, check
 from doctor.checks.flags.conflicts import without_key
 from doctor.checks.flags.setting_conflicts import MLA_MODELS
-from doctor.plugin import Config, Dtype, Engine, Facts, FlagEdit, Gpus, Launch, Variables, Vllm, flag_name
+from doctor.plugin import Config, Dtype, Engine, Environment, Facts, FlagEdit, Gpus, Launch, Variables, Vllm, flag_name
 
 _VARIABLE = "VLLM_ATTENTION_BACKEND"
+_TRTLLM = "use_trtllm_attention"
+_HAS_KERNELS = "VLLM_HAS_FLASHINFER_CUBIN"
 _CARDS_ASKED = (70, 75, 80, 86, 89, 90, 100, 103, 120, 121)
 _LARGEST_SIZE_ASKED = 640
 _WITH_SINKS = ("gpt_oss",)
@@ -46,6 +48,7 @@ def attention_backend_suits_card_and_model(
     dtype: Dtype,
     engine: Engine,
     gpus: Gpus = (),
+    environment: Environment | None = None,
 ) -> Iterator[Finding]:
     get = launch.get
     settings = get("attention_config") if isinstance(get("attention_config"), dict) else {}
@@ -58,7 +61,7 @@ def attention_backend_suits_card_and_model(
         return
     need = _Need(asked_capability(gpus), _uses_mla(launch, text_config, variables))
     # Other settings, such as the version of FlashAttention, change what a back end takes.
-    is_as_asked = settings.keys() <= {"backend"} and "VLLM_FLASH_ATTN_VERSION" not in variables
+    is_as_asked = settings.keys() <= {"backend", _TRTLLM} and "VLLM_FLASH_ATTN_VERSION" not in variables
     is_unusual = need.mla is None or _has_unusual_attention(text_config, need.mla)
     if is_as_asked and not is_unusual:
         need = _in_full(need, launch, vllm, text_config, dtype, engine)
@@ -71,10 +74,14 @@ def attention_backend_suits_card_and_model(
             yield finding.in_doubt("This model may bring an attention back end of its own; --deep builds it.")
     elif backend == "AUTO":
         yield from _none_to_choose(facts, support, need)
+        if _takes_trtllm_for_cache(vllm, need):
+            yield from _without_trtllm(facts, launch, variables, environment, need, None)
     elif support and backend in vllm.release.section("attention_backends"):
         edit = DropFlag("--attention-backend") if by_flag else SetVariable(_VARIABLE, None)
         unforced = without_key(get, "attention_config", "backend") if settings.get("backend") else (edit,)
         yield from _forced(facts, backend, support.get(backend), need, unforced)
+        if backend == "FLASHINFER" and (_takes_trtllm_for_cache(vllm, need) or _takes_trtllm_for_sinks(vllm, need)):
+            yield from _without_trtllm(facts, launch, variables, environment, need, unforced if need.sinks else None)
 
 
 def asked_capability(gpus: Gpus) -> int | None:
@@ -154,6 +161,52 @@ def _none_to_choose(facts: Facts, support: Mapping[str, Takes], need: _Need) -> 
             cause = f"No attention back end of this release takes {flag} {value} with this model on this card."
             fixes = (Fix(f"Remove {flag}, to use its default.", edits=(DropFlag(flag),)),)
             yield replace(facts.issue("no-attention-backend"), cause=cause, fixes=fixes)
+
+
+def _suits_flashinfer(vllm: Vllm, need: _Need) -> bool:
+    takes = vllm.release.section("attention_support").get("FLASHINFER")
+    return bool(takes and need.card and not _refused(takes, need))
+
+
+def _takes_trtllm_for_cache(vllm: Vllm, need: _Need) -> bool:
+    is_nvfp4 = (need.caches or "").startswith("nvfp4") and need.card in (100, 103)
+    return is_nvfp4 and vllm.does("needs-trtllm-for-nvfp4-cache") and _suits_flashinfer(vllm, need)
+
+
+def _takes_trtllm_for_sinks(vllm: Vllm, need: _Need) -> bool:
+    return need.sinks and vllm.does("needs-trtllm-for-sinks") and _suits_flashinfer(vllm, need)
+
+
+def _without_trtllm(
+    facts: Facts,
+    launch: Launch,
+    variables: Variables,
+    environment: Environment | None,
+    need: _Need,
+    unforced: tuple[FlagEdit, ...] | None,
+) -> Iterator[Finding]:
+    """The back ends were asked with FlashInfer's TRTLLM kernels on and within reach. `unforced` is for sinks."""
+    if unforced:
+        issue_id, what = "attention-backend-unsuitable", "FLASHINFER on a model with attention sinks"
+        avoid = Fix("Let vLLM choose the back end.", edits=unforced)
+    else:
+        issue_id, what = "no-attention-backend", f"--kv-cache-dtype {need.caches} on this card"
+        avoid = Fix.of(SetFlag("--kv-cache-dtype", "fp8"))
+    needs, settings = f"{what} needs FlashInfer's TRTLLM kernels", launch.get("attention_config")
+    if isinstance(settings, dict) and settings.get(_TRTLLM) is False:
+        turn_on = Fix(f"Remove {_TRTLLM}.", edits=without_key(launch.get, "attention_config", _TRTLLM))
+        yield replace(facts.issue(issue_id), cause=f"{needs}, which {_TRTLLM} turns off.", fixes=(turn_on, avoid))
+    elif variables.is_on("VLLM_BATCH_INVARIANT"):
+        yield replace(facts.issue(issue_id), cause=f"{needs}, which VLLM_BATCH_INVARIANT turns off.", fixes=(avoid,))
+    elif environment and not ("flashinfer-cubin" in environment.packages or variables.is_on(_HAS_KERNELS)):
+        downloads = "download-kernels" in facts.release.section("subcommands")
+        finding = facts.issue("flashinfer-cubin-unreachable", downloads_kernels=downloads)
+        yield replace(
+            finding,
+            title="This launch starts only if FlashInfer can download its kernels",
+            cause=f"{needs}. Without flashinfer-cubin, vLLM refuses it unless NVIDIA's server answers.",
+            fixes=(*finding.fixes, avoid),
+        ).in_doubt("It depends on whether this machine reaches NVIDIA's server, which the doctor does not try.")
 
 
 def _refused(takes: Takes, need: _Need) -> set[str]:

@@ -7,6 +7,7 @@ from stand_ins.launches import command, situation
 
 from doctor.commands.diagnose import diagnose
 from doctor.read.machine.cards import what_if_hardware
+from doctor.situation.environment import Environment
 from doctor.situation.model import TensorGroup
 
 IDS = ("attention-backend-unsuitable", "no-attention-backend", "moe-backend-unsuitable")
@@ -102,3 +103,41 @@ def test_what_vllm_takes_or_was_not_asked_about_passes(flags, options):
 def test_a_block_size_is_in_doubt_where_the_model_may_have_its_own_back_end(size, options):
     [finding] = objections(f"--block-size {size}", **options)
     assert finding.unsettled and f"--block-size {size}" in finding.cause
+
+
+NVFP4 = "--kv-cache-dtype nvfp4"
+ON_TRTLLM = [(NVFP4, {}), ("--attention-backend FLASHINFER", {"config": SINKS})]
+
+
+@pytest.mark.parametrize(("flags", "options"), ON_TRTLLM)
+def test_what_needs_trtllm_kernels_fails_where_they_are_turned_off(flags, options):
+    assert objections(flags, card="b200", **options) == []
+    [finding] = objections(f"{flags} --attention-config.use_trtllm_attention=false", card="b200", **options)
+    assert finding.severity == "error" and finding.fixes[0].checked and "trtllm" not in command(finding)
+
+
+def test_batch_invariance_turns_trtllm_kernels_off():
+    s = situation(f"VLLM_BATCH_INVARIANT=1 vllm serve M --max-model-len 2048 {NVFP4}")
+    found = diagnose(replace(s, hardware=what_if_hardware("b200"))).findings
+    assert [each.severity for each in found if "VLLM_BATCH_INVARIANT" in each.cause] == ["error"]
+
+
+def doubts_about_downloads(flags, packages, card="b200", **options):
+    environment = Environment("python", "3.12.1", dict.fromkeys(packages, "0.7.0"))
+    s = situation(f"vllm serve M --max-model-len 2048 {flags}", environment=environment, **options)
+    found = diagnose(replace(s, hardware=what_if_hardware(card))).findings
+    return [bool(each.unsettled) for each in found if each.id == "flashinfer-cubin-unreachable"]
+
+
+@pytest.mark.parametrize(("flags", "options"), ON_TRTLLM)
+def test_trtllm_kernels_that_must_be_downloaded_are_a_doubt(flags, options):
+    assert doubts_about_downloads(flags, [], **options) == [True]
+    assert doubts_about_downloads(flags, ["flashinfer-cubin"], **options) == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [(NVFP4, {"card": "h100"}), (NVFP4, {"vllm": "0.24.0"}), ("--kv-cache-dtype fp8", {"config": SINKS})],
+)
+def test_what_can_do_without_trtllm_kernels_needs_no_download(flags, options):
+    assert doubts_about_downloads(flags, [], **options) == []
