@@ -380,7 +380,7 @@
 
 - name: refusal
   words:
-    - '(?i:(?:\bnot|n''t) (?:\w+ ){0,2}(?:support(?!ed between)|implement|compatible)|\bonly [\w ,/]{1,40} supported|unsupported(?! operand)|incompatible with|only (?:\w+ )?support)'
+    - '(?i:(?:\bnot|n''t) (?:\w+ ){0,2}(?:support(?!ed between)|implement|compatible)|\bonly [\w ,/.]{1,40} supported|unsupported(?! operand)|incompatible with|only (?:\w+ )?support)'
     - NotImplementedError|\bNo (?:\S+ ){1,4}(?:supports|available|found for)
   fixes:
     - text: Upgrade vLLM, since a later release may support this.
@@ -431,7 +431,7 @@
 - name: slip
   words:
     - '^(?:Attribute|Index|Key|Name|Type|UnboundLocal|Assertion)Error|^\s*assert '
-    - values to unpack|has no attribute|^(?:RecursionError|StopIteration)|out of (?:range|bounds)|unsupported operand type
+    - values to unpack|has no attribute|^(?:RecursionError|StopIteration)|(?:[Ii]ndex|Dimension|\bid).{0,40}out of (?:range|bounds)|unsupported operand type
     - not supported between instances
     - object is not (?:iterable|subscriptable)|is an empty sequence|unexpected keyword argument|required positional argument
   fixes:

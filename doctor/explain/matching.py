@@ -27,6 +27,10 @@ MAX_SEARCHED_CHARACTERS = 600_000
 MOST_COPIES = 20  # of one line
 _TROUBLE = re.compile(r"[Ee]rror|[Ff]ail|\b[Nn]ot? |[Ww]aiting|[Kk]ill|died|exceeds")
 _WRITTEN_OUT = re.compile(r'''\s*raise (\w+)\("([^"]+)"''')
+_CARRIES_ON = re.compile(
+    r"(?i)\bfall(?:ing)? ?back\b|still work|[.;] (?:skipping|disabling|using|loading) |retrying with"
+    r"|\bwill (?:pad|run|not be applied)\b"
+)
 _SETTINGS = re.compile(r"non-default args|args: Namespace|Initializing an? ")
 
 
@@ -52,6 +56,7 @@ class Mention:
 class Hit:
     entry: Entry
     mention: Mention
+    text: str  # what matched: the line, or the error that it quotes, with its type and plain quotes
     values: Mapping[str, str]
     conditional: bool
 
@@ -62,7 +67,7 @@ def find_hits(attempt: Attempt, catalogue: Catalogue, case: Case | None = None) 
     mentions = _mentions(attempt, case)
     haystack = Haystack(_within_limit(mentions))
     hits = [
-        Hit(entry, mention, values, pattern.conditional or bool(entry.affects))
+        Hit(_as_it_counts(entry, mention), mention, text, values, pattern.conditional or bool(entry.affects))
         for issue_id, pattern in catalogue.patterns
         for text, values in haystack.matches(pattern.match)
         for mention in mentions[text]
@@ -160,6 +165,12 @@ def _has_frame(raised: Raised, regex: str) -> bool:
 
 def may_affect(entry: Entry, case: Case) -> bool:
     return not entry.affects or not case.releases or any(map(entry.is_in, case.releases))
+
+
+def _as_it_counts(entry: Entry, mention: Mention) -> Entry:
+    """A warning that says how it carries on is no cause, though it may have the words of one."""
+    is_a_warning = mention.line.level in ("WARNING", "INFO") and not mention.raised
+    return replace(entry, role="harmless") if is_a_warning and _CARRIES_ON.search(mention.line.text) else entry
 
 
 def _is_the_scripts_own(entry: Entry, mention: Mention) -> bool:

@@ -183,7 +183,7 @@ def library_of(mention: Mention) -> str | None:
     """The installed package, other than vLLM, that raised it."""
     if not (raised := mention.raised):
         return None
-    if re.fullmatch(r"openai\.\w+Error", raised.type):  # a client repeats what the server answered
+    if re.match(r"openai\.\w+Error|[\w.]*RayTaskError", raised.type):  # they repeat what a server or a task raised
         return None
     module = raised.type.partition(".")[0] if "." in raised.type else ""
     inner = next((frame.package for frame in reversed(raised.frames) if frame.package), "")

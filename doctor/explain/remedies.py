@@ -20,8 +20,8 @@ _ON = (
 )
 # A verb counts only where it gives an order: "does not use --x" and "cannot be set with --x" give none.
 _CLAUSE = re.compile(
-    r"(?:(?<=[.;:,!] )|(?P<joined>(?<=\band ))|(?<=\bor )|(?<=[Pp]lease )|(?<=\bby )|(?<=\bis to )|(?<=\bsure to )"
-    r"|(?<=[Ee]ither )|(?<=[Cc]onsider )|(?<=[Yy]ou can )|(?<=[Tt]ry ))"
+    r"(?:(?<=[.;:,!] )|(?<=\()|(?P<joined>(?<=\band ))|(?<=\bor )|(?<=[Pp]lease )|(?<=\bby )"
+    r"|(?<=\bis to )|(?<=\bsure to )|(?<=[Ee]ither )|(?<=[Cc]onsider )|(?<=[Yy]ou can )|(?<=[Tt]ry ))"
     rf"(?i:(?P<on>{_ON})|(?P<out>{_OUT})|{_OFF}) (?:the )?(?:flag |env(?:ironment)? var(?:iable)? )?[`'\"]?"
     r"(?P<name>--[a-z][a-z\d-]+|[a-z]+(?:_[a-z\d]+)+|(?:VLLM|NCCL)_[A-Z\d_]+)(?![\w-]|\.\w)[`'\"]?"
     r"(?:(?:=| to (?:at (?:least|most) )?| )[`'\"]?(?P<value>\d+(?:\.\d+)?(?!\w)|\w+))?"

@@ -15,7 +15,8 @@ _MOST = 5
 _NAME = re.compile(r"(?<![\w./-])(?:--[a-z][\w-]+|[a-z]+(?:_[a-z\d]+)+|VLLM_\w+)(?![\w/-])")
 # Python's own complaints quote names in the code, which often are those of flags too.
 _OF_PYTHON = re.compile(r"(?:has no attribute|(?:keyword|values for|positional|keyword-only) arguments?:?|name) '.*")
-_DUMP_OF_ALL_FIELDS = re.compile(r"input_value=(?:ArgsKwargs\(|\{).*")  # pydantic's, cut at any field
+# pydantic's dump of its input and subprocess's of its command name every setting, whichever is at fault.
+_DUMP_OF_ALL_FIELDS = re.compile(r"(?:input_value=(?:ArgsKwargs\(|\{)|Command '\[).*")
 _VALIDATED = re.compile(r"validation errors? for (\w+)")
 _FIELD = re.compile(r"\s*([a-z_]\w*)(?:\.\S+)?\s*$")
 _QUOTED = re.compile(r"['\"`]([\w.-]{3,60})['\"`]")

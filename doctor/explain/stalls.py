@@ -9,7 +9,7 @@ from doctor.explain.answering import as_warnings, evidence_of
 from doctor.explain.case import Case
 from doctor.explain.in_place import without_fixes_in_place
 from doctor.explain.matching import Hit, may_affect
-from doctor.explain.values import stated_values
+from doctor.explain.values import clues_in, stated_values
 from doctor.fixes.verify import with_unchecked_commands
 from doctor.knowledge.catalogue import Catalogue
 from doctor.read.logs.attempts import Attempt
@@ -46,6 +46,7 @@ def _by_stage(case: Case, catalogue: Catalogue, ignore: Collection[str]) -> list
         return []
     entry = catalogue.entry(issue_id)
     values = {**stated_values(case), "affected": bool(entry.affects) and may_affect(entry, case)}
+    values |= clues_in(case.attempt, entry)
     finding = without_fixes_in_place(entry.finding(values), case)
     return [replace(with_unchecked_commands(finding, case.situation), evidence=evidence_of(line))]
 

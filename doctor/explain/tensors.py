@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from doctor.explain.matching import Mention
+from doctor.explain.matching import Hit
 
 _MOST_SHOWN = 4
 # vLLM joins these tensors of a checkpoint into one, and names the part after a dot.
@@ -51,8 +51,8 @@ _SIZES = re.compile(r"start \((\d{1,9})\) \+ length \((\d{1,9})\) exceeds dimens
 _CONFIG_CLASS = re.compile(r"'(\w+?)Config' object has no attribute")
 
 
-def tensor_values(mention: Mention, architecture: str | None) -> Iterator[tuple[str, object]]:
-    text = mention.line.text
+def tensor_values(hit: Hit, architecture: str | None) -> Iterator[tuple[str, object]]:
+    text = hit.text
     if names := list(dict.fromkeys(_as_stored(text.partition("initialized from checkpoint")[2]))):
         yield "missing", ", ".join(sorted(names)[:_MOST_SHOWN]) + (" and more" if len(names) > _MOST_SHOWN else "")
     if re.search(r"named '(?:\w+\.)*layers\.\d+'", text):
@@ -66,7 +66,7 @@ def tensor_values(mention: Mention, architecture: str | None) -> Iterator[tuple[
     if generic := _GENERIC_CLASS.search(text[:600]):
         yield "through_transformers", generic[1]
     yield "lacks_a_layer", _lacks_the_last_layers(text)
-    places = [str(frame) for frame in mention.frames[-3:]]
+    places = [str(frame) for frame in hit.mention.frames[-3:]]
     if kind := next((kind for loader, kind in _LOADERS.items() if re.search(loader, " ".join(places))), None):
         yield from zip(("layer", "shape_keys"), kind, strict=True)
     yield "no_layer", not kind

@@ -10,12 +10,12 @@ from doctor.explain.history import history_of
 from doctor.explain.matching import Hit
 from doctor.explain.pins import package_of, pin_of, pins_in_words, required
 from doctor.explain.tensors import tensor_values
+from doctor.knowledge.entry import Entry
 from doctor.knowledge.modules import requirement_for
 from doctor.knowledge.release_facts import releases_with, versions
 from doctor.knowledge.source_index import indexed_releases
 from doctor.read.logs.attempts import Attempt
 from doctor.read.logs.facts import stated_model
-from doctor.read.logs.relayed import with_plain_quotes
 from doctor.read.logs.releases import in_words
 from doctor.read.logs.stages import stage_in
 from doctor.situation import Situation
@@ -38,26 +38,31 @@ _CARD_IN_USE = (
 _QUANTIZED_NAME = re.compile(r"(?i)(?<![a-z\d])(?:awq|gptq|fp8|(?:nv|mx)fp[48]|bnb|int[48]|w[48]a\d+|gguf)(?![a-z\d])")
 # vLLM imports these whenever they are installed, and starts without them.
 _OPTIONAL = re.compile("nixl|deep_ep|deep_gemm|pplx_kernels|mooncake|lmcache|flash_attn|torchao|torchcodec")
+_OWNER_OF_A_LIBRARY = re.compile(r"(?:-packages/|Error: )(\w+)[\w./-]{0,200}\.so\b")
+_ONE_RANK = r"^world_size=1 rank=0 |with config: .* tensor_parallel_size=1, pipeline_parallel_size=1, "
+_SEVERAL_ENGINES = r"data_parallel_size(?:=|': )(?!1\b)|world size (?!1 )"
 _LOGGED_METHOD = r"with config: .* quantization=(?P<method>[\w-]{1,40}),"
 _Pairs = Iterator[tuple[str, object]]
 
 
 def values_for(hit: Hit, attempt: Attempt, case: Case) -> dict[str, object]:
     situation = case.situation
-    captured: dict[str, str] = {}
-    for clue in reversed(hit.entry.clues):
-        captured |= attempt.search(clue) or {}
-    captured |= hit.values
+    captured = {**clues_in(attempt, hit.entry), **hit.values}
     stated = stated_values(case)
     numbers = {name: number for name, value in (stated | captured).items() if (number := _number(value)) is not None}
     stated["loading"] = bool(hit.mention.raised and stage_in(hit.mention.raised) == "weights")
     worked_out = dict((*_worked_out(numbers), *history_of(captured, situation), *_provider(captured, hit, case)))
     read = {"given_as": _flag_that_names(hit.mention.line.text, situation), "held_by_others": _held_by_others(attempt)}
     if hit.entry.category == "model":
-        worked_out |= tensor_values(hit.mention, situation.log.architecture if situation.log else None)
+        worked_out |= tensor_values(hit, situation.log.architecture if situation.log else None)
         worked_out |= {"quantized_as": quantized_as(case), "gguf": is_gguf(case)}
         worked_out["may_be_quantized"] = not worked_out["quantized_as"] and not attempt.search(_LOGGED_METHOD)
     return {**stated, **worked_out, **read, **captured}
+
+
+def clues_in(attempt: Attempt, entry: Entry) -> dict[str, str]:
+    """Where two capture the same name, the first counts."""
+    return {name: text for clue in reversed(entry.clues) for name, text in (attempt.search(clue) or {}).items()}
 
 
 def quantized_as(case: Case) -> str | None:
@@ -109,8 +114,9 @@ def _provider(captured: Mapping[str, str], hit: Hit, case: Case) -> _Pairs:
     """The package behind a missing `module`, the `owner` of a missing submodule, or a `package` that lacks a name."""
     packages = [frame.package for frame in hit.mention.frames if frame.package]
     yield "raised_in", package_of(packages[-1]) if packages else None
-    yield "optional", package_of(packages[-1]) if packages and _OPTIONAL.match(packages[-1]) else None
-    if absent := re.search(r"No module named '(vllm\.[\w.]{1,200})'", with_plain_quotes(hit.mention.line.text)):
+    owners = (*packages[-1:], *_OWNER_OF_A_LIBRARY.findall(hit.text[:600]))
+    yield "optional", next(map(package_of, filter(_OPTIONAL.match, owners)), None)
+    if absent := re.search(r"No module named '(vllm\.[\w.]{1,200})'", hit.text):
         from doctor.explain.names import releases_with_module
 
         # One that every release has is missing for another reason than the release.
@@ -169,7 +175,7 @@ def _stated(case: Case) -> _Pairs:
         yield from ((f"given_{name}", value) for name, value in situation.launch.values.items() if name in _FORMATS)
         yield "logged_ranks", situation.launch.tensor_parallel
         yield "logged_utilization", situation.launch.get("gpu_memory_utilization")
-    one_gpu = bool(situation.launch and not situation.launch.mistakes and situation.launch.tensor_parallel == 1)
+    one_gpu = _is_on_one_gpu(case)
     yield from (("one_gpu", one_gpu), ("several_gpus", not one_gpu))
     if situation.log:
         yield "weights", situation.log.weights_gib
@@ -178,6 +184,12 @@ def _stated(case: Case) -> _Pairs:
         yield "old_linear_kernels", vllm.exact and "--linear-backend" not in vllm.release.flags
         yield "downloads_kernels", case.platform == "cuda" and "download-kernels" in vllm.release.section("subcommands")
         yield "backend_variable", "--attention-backend" not in vllm.release.flags
+
+
+def _is_on_one_gpu(case: Case) -> bool:
+    if (launch := case.situation.launch) and not launch.mistakes:
+        return launch.tensor_parallel == 1
+    return case.attempt.search(_ONE_RANK) is not None and case.attempt.search(_SEVERAL_ENGINES) is None
 
 
 def _worked_out(numbers: Mapping[str, float]) -> _Pairs:

@@ -10,6 +10,7 @@ _QUOTES = str.maketrans("‘’“”", "''\"\"")
 _ODD_QUOTE = re.compile(r"[‘’“”]|\\['\"]")
 _UNQUOTED = re.compile(r"(Error: (?:No module named|cannot import name) )`?(\w+(?:\.\w+)*)`?")
 _OF_A_WORKER = re.compile(r"Worker failed with error '(.+?)(?:', please check the stack trace.*|'?)$")
+_OF_A_RAY_TASK = re.compile(r"RayTaskError\((\w{1,60})\): +(?!ray::)(\S.*)")
 _AS_REPR = re.compile(r"\b([A-Z]\w{1,60}(?:Error|Exception))\((['\"])(.+)\2,?\)\W{0,4}$")
 _TYPE = re.compile(r"\w(?:Error|Exception)$")
 _A_PATH = re.compile(r"'[^']*/")  # a lone quoted name is a KeyError's message, and this is more often a model's
@@ -28,7 +29,9 @@ def quoted_errors(text: str, *, has_frames: bool) -> list[str]:
 
 
 def of_a_worker(text: str) -> list[str]:
-    """The engine repeats a worker's message without its type."""
+    """The engine repeats a worker's message without its type, and Ray under a type of its own."""
+    if task := _OF_A_RAY_TASK.search(text[:_SEARCHED]):
+        return [f"{task[1]}: {task[2]}"]
     found = _OF_A_WORKER.search(text[:_SEARCHED])
     return [f"{kind}: {found[1]}" for kind in likely_types(found[1])] if found else []
 

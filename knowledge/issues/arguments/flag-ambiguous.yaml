@@ -4,9 +4,13 @@ cause:
   - "These do: {candidates}."
   - "{stale}"
 fixes:
+  - text: This `vllm serve` has no --model. Give the model as the first word after it, and not in the config file.
+    when: of_the_model
   - text: Write the flag that you mean in full.
 references:
   - https://github.com/python/cpython/blob/0006cbca2a82/Doc/library/argparse.rst
+clues:
+  - 'ambiguous option: (?P<of_the_model>--model) could'
 patterns:
   - 'error: ambiguous option: (?P<flag>--?[\w-]+)\S* could match (?P<candidates>.*)'
 examples:

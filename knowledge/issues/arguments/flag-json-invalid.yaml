@@ -40,7 +40,7 @@ patterns:
   - 'error: argument (?P<flag>--[\w-]+)\S*: (?:Value \{.* cannot be converted|invalid (?:\w+ )?value: ["'']\{)'
   - 'error: argument (?P<flag>--(?:limit-mm-per-prompt|hf-overrides|[\w-]+-(?:kwargs|config)))\S*: Value .*
     cannot be converted'
-  - '^Value \{.*\} cannot be converted to <function'
+  - '^Value (?:\{.*\} cannot be converted to <function|(?:image|video|audio)=\S+ cannot be converted)'
 references:
   - https://docs.vllm.ai/en/stable/cli/serve/#json-cli-arguments
 examples:

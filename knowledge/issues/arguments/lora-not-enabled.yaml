@@ -1,8 +1,10 @@
-title: --lora-modules needs --enable-lora
-cause: Without it the engine has no LoRA layers, and the server stops when it loads the first adapter.
+title: An adapter needs --enable-lora
+cause: The engine has no LoRA layers, so it stops when it loads the first adapter.
 fixes:
   - text: Add --enable-lora.
     set: {--enable-lora: null}
+  - text: If it is given, this platform's code for the model has no LoRA. Merge the adapter into the weights, or upgrade vLLM.
+    when: logged
 patterns:
   - (?<!when )LoRA is not enabled(?:\.|$)
   - match: object has no attribute 'lora_manager'

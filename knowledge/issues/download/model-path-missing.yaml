@@ -11,6 +11,9 @@ fixes:
   - text: For object storage, give --load-format runai_streamer; upgrade vLLM if you did, since several releases hand
       such a path to the Hub.
     when: in_a_bucket
+  - text: This vLLM does not read `repo:quant_type`. Download the .gguf file and give its path; after 0.23.0, GGUF also needs
+      vllm-gguf-plugin.
+    when: gguf_tag
   - text: Give the Hub id as owner/name, without a tag, quotes or spaces; a name of Ollama's is not one.
     when: not_a_path
     unless: in_a_bucket
@@ -28,6 +31,8 @@ fixes:
     when: logged
 clues:
   - 'Repo id must .*: ''(?P<not_a_path>[\w.-]+(?:/[\w.-]+)?:[^''\\]+)'''
+  - "non-default args: .*'model': '(?P<not_a_path>[\\w.-]+(?:/[\\w.-]+)?:[^'\\\\]+)'"
+  - 'GGUF:(?P<gguf_tag>(?:UD-)?I?Q\d)'
   - 'Repo id must .*: ''(?P<in_a_bucket>s3|gs|az)://'
   - '(?P<under_ray>RayWorkerWrapper|RayTaskError|across cluster\])'
   - 'Repo id must .*: ''(?P<tilde>~)/'

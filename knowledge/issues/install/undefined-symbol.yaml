@@ -16,6 +16,9 @@ fixes:
     when: standard
   - text: That file is not vLLM's but {built}'s. Install the build of that package for this system and torch, or uninstall it
       if this start does not need it.
+  - text: It is {optional} that needs it, not vLLM. Install that package's build for the libraries here, or uninstall it if
+      this start does not use it.
+    unless: built
   - text: The symbol {own} is vLLM's own, so this build is incomplete and no torch will help. Rebuild from
       a newer commit, or install a released wheel.
   - text: '{foreign_symbol} is not torch''s. If an older copy of its library is loaded, unset LD_LIBRARY_PATH or

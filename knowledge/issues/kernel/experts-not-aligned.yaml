@@ -20,7 +20,7 @@ fixes:
     unless: one_gpu
 patterns:
   - Intermediate size (?P<four_bit>padding) for w1 and w3
-  - '[KMN] must be divisible by block'
+  - '[KMN] must be divisible by block[KMN]'
 references:
   - https://github.com/vllm-project/vllm/blob/v0.35.0/vllm/model_executor/layers/quantization/utils/flashinfer_fp4_moe.py
 examples:

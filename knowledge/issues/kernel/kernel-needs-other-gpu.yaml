@@ -9,9 +9,11 @@ fixes:
     unconfirmed: true
   - text: Choose another --attention-backend or --moe-backend, or upgrade vLLM.
   - text: If the message names a setting that you gave, remove that.
+  - text: If the card is one that it takes, the kernel's package misreads it. Reinstall vLLM in a fresh virtual environment.
+    unconfirmed: true
 patterns:
   - (?:requires|only supports?|only supported on|not supported on) (?:gfx\d|SM ?\d|sm_?\d|Hopper|Blackwell|compute capability)|Unsupported (?:gpu_arch|architecture(?!s|:? .{0,2}[A-Z][a-z])|compute capability|CUDA arch)
-  - Only XE2 cutlass kernel|only supports AMD MI\d+|-arch=compute_\w* is an unsupported option
+  - Only SM ?\d[\w ,.]{0,30} supported|Only XE2 cutlass kernel|only supports AMD MI\d+|-arch=compute_\w* is an unsupported option
 clues:
   - (?:requires|only supports?|only supported on|not supported on) (?P<gfx>gfx)\d
 references:

@@ -1,7 +1,10 @@
-title: The GPU ran out of memory
+title:
+  - The device reports OUT_OF_{level_zero}
+  - The GPU ran out of memory
 cause:
   - An allocation of {asked} failed with {free} free.
   - torch's {nvml} assertion is how it fails for lack of memory on a MIG instance, whose NVML it may not ask.
+  - Intel's runtime says OUT_OF_{level_zero} for want of memory, and also after a kernel or a collective has crashed.
   - The log does not show at which stage. Once the KV cache exists, vLLM has claimed too much and left no working
     room; before that, the weights or the trial batch are too large, or another process holds the card.
 fixes:

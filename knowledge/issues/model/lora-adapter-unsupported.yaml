@@ -17,7 +17,7 @@ fixes:
     when: logged
     unconfirmed: true
 patterns:
-  - match: expected target modules in|is unsupported LoRA weight|only supports modules_to_save being None|does not yet support DoRA|Adapter bias (?:is not supported|cannot be used)
+  - match: expected target modules in|is unsupported LoRA weight|only supports modules_to_save being None|does not yet support DoRA|Adapter bias is not supported
     flag: --enable-lora
   - match: only supports modules_to_save being either|Cannot load full module
     flag: --enable-lora

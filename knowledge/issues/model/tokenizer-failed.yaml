@@ -14,7 +14,7 @@ fixes:
 clues:
   - Tokenizer\w*'? (?:object )?has no (?P<lacking>attribute)
 patterns:
-  - Failed to load the tokenizer|No tokenizer registered for|could not parse ModelProto
+  - Failed to load the tokenizer|could not parse ModelProto
   - Tokenizer\w*'? (?:object )?has no attribute|TokenizersBackend has no attribute
 references:
   - https://github.com/lm-sys/FastChat/issues/1955

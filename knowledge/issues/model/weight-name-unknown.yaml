@@ -17,6 +17,10 @@ fixes:
     drop: [--speculative-config]
     when: of_a_draft
     unconfirmed: true
+  - text: With pipeline parallelism a rank lacks the layers of the others, which the loaders of some models forget. If it
+      loads without --pipeline-parallel-size, use tensor parallelism, or upgrade vLLM.
+    when: in_a_pipeline
+    unconfirmed: true
   - text: If config.json was edited, raise {count_key} to what the weights have.
   - text: vLLM built that layer quantized, under other names. If the checkpoint is of bitsandbytes, as after QLoRA, merge
       to 16 bits or give --quantization bitsandbytes --load-format bitsandbytes; otherwise correct quantization_config and
@@ -56,6 +60,7 @@ fixes:
     when: may_be_quantized
     unconfirmed: true
 clues:
+  - "(?P<in_a_pipeline>pipeline.parallel.size)(?:=| |': )[2-9]"
   - no module or parameter named '(?:model\.)?language_model' in (?!Transformers)(?P<text_class>\w+(?:ForCausalLM|Model))\b
   - KeyError. .(?:model\.)?layers\.\d+\.(?P<plain_projection>(?:self_attn\.(?:qkv|o)|mlp\.(?:gate_up|down))_proj)(?P<built_quantized>\.weight)['"]
   - KeyError. .[\w.]*\.(?P<plain_experts>experts)\.w(?:13|2)(?P<built_quantized>_weight)['"]

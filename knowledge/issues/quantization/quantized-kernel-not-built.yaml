@@ -36,7 +36,7 @@ patterns:
   - Current platform does not support NVFP4|No NVFP4 GEMM backend|\[FP4 gemm Runner\]
   - 'RuntimeError: Error Internal'
   - Failed to (?:initialize|run|implement) GEMM
-  - cutlass_gemm_caller\S*,? .*Error Internal|No suitable auto backends found for \w*mm_fp[48]|Forced NVFP4
+  - cutlass_gemm_caller\S*,? .*Error Internal|No suitable auto backends found for \w*mm_fp[48]
     kernel \S+ is not supported
 clues:
   - No compiled \w*(?P<experts>moe)

@@ -1,0 +1,72 @@
+"""An answer goes no further than the line and the log around it."""
+
+import pytest
+from stand_ins.logs import LEAD, advice, launched, top, traceback
+
+from doctor.explain import explain_text
+
+WRAPPER = "RuntimeError: Engine core initialization failed. See root cause above."
+WARNING = "WARNING 01-01 00:00:00 [a.py:1] "
+
+
+@pytest.mark.parametrize(
+    ("error", "going_on"),
+    [
+        ("cudaHostRegister failed (code=2)", " — transfers will still work but may be slower"),
+        ("Address already in use", ". Retrying with a new port."),
+        ("DSA num_heads 4 is not divisible by tp_size 8", ", will pad to 8 heads"),
+        ("Could not identify the decoder layers of a", ", so weight offloading will not be applied to them."),
+    ],
+)
+def test_a_warning_that_says_how_it_carries_on_is_no_cause(error, going_on):
+    assert top(f"{WARNING}{error}\n{WRAPPER}").category != "inconclusive"
+    assert top(f"{WARNING}{error}{going_on}\n{WRAPPER}").category == "inconclusive"
+    assert explain_text(f"{WARNING}{error}{going_on}").verdict == "unknown"
+
+
+def test_an_exception_is_a_cause_whatever_it_says_of_falling_back():
+    assert top("OSError: [Errno 98] Address already in use, and no fallback").id == "port-in-use"
+
+
+def test_the_flags_of_a_quoted_command_are_not_at_fault():
+    assert "--dtype" not in advice("subprocess.CalledProcessError: Command '['./go', '--dtype', 'half']' frobbed")
+
+
+def test_ray_is_not_blamed_for_what_its_task_raised():
+    error = "ray.exceptions.RayTaskError(KeyError): 'layers.0.self_attn.q_norm.weight'"
+    assert top(error).id == "weight-name-unknown"
+    assert "ray==" not in advice(launched() + traceback("ray.exceptions.RayTaskError(ValueError): no frob"))
+
+
+def test_an_error_at_second_hand_is_read_as_closely_as_at_first():
+    assert advice("'lm_head.weight'") == advice("KeyError: 'lm_head.weight'")
+
+
+@pytest.mark.parametrize(("ranks", "blames_the_cards"), [(1, False), (2, True)])
+def test_one_rank_does_not_wait_for_another(ranks, blames_the_cards):
+    log = f"{LEAD}world_size={ranks} rank=0 local_rank=0 distributed_init_method=tcp://10.0.0.1:1 backend=nccl"
+    assert ("NCCL_P2P_DISABLE" in advice(log)) == blames_the_cards
+
+
+@pytest.mark.parametrize(("ranks", "is_advised"), [(1, False), (2, True)])
+def test_the_engines_config_shows_how_many_gpus_there_are(ranks, is_advised):
+    config = f"with config: model='a/b', tensor_parallel_size={ranks}, pipeline_parallel_size=1, data_parallel_size=1"
+    log = f"{LEAD}Initializing a V1 LLM engine (v0.28.0) {config}\nRuntimeError: shapes cannot be multiplied"
+    assert ("--tensor-parallel-size" in advice(log)) == is_advised
+
+
+@pytest.mark.parametrize(
+    ("log", "first_fix"),
+    [
+        ("RuntimeError: [SymmDeviceMemory] Device does not support multicasting.", "FlashInfer's"),
+        ("ImportError: deep_ep/_C.so: undefined symbol: ncclTeamWorld", "deep-ep that needs it"),
+        ("ValueError: There is no module or parameter named 'language_model' in Qwen3Model", "text-only Qwen3Model"),
+        ("ValueError: No common block size for 16.", "Try 64"),
+        ("ValueError: Marlin only support SM89 device (set VLLM_MARLIN_INPUT_DTYPE=int8).", "INPUT_DTYPE=int8"),
+        ("vllm serve: error: ambiguous option: --model could match --model-impl, --model-class", "first word"),
+        ("HFValidationError: Repo id must use alphanumeric chars: 'a/b-GGUF:IQ1_S'.", ".gguf file"),
+        (launched(pipeline_parallel_size=2) + "KeyError: 'layers.0.mlp.gate.weight'", "pipeline parallelism"),
+    ],
+)
+def test_the_first_fix_goes_by_whose_error_it_is(log, first_fix):
+    assert first_fix in top(log).fixes[0].text
