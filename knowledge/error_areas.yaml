@@ -10,7 +10,7 @@
     upgrade vLLM.
   words: [out of memory, OutOfMemory, 'OUT_OF_(?:DEVICE_)?MEMORY', '(?:[Nn]ot enough|[Ii]nsufficient)
       (?:GPU )?memory']
-  frames: [kv_cache_utils, 'worker\.py:determine_available_memory$', ':memory_profiling$', /cumem, ':request_memory$']
+  frames: ['worker\.py:determine_available_memory$', ':memory_profiling$', /cumem, ':request_memory$']
 
 - category: install
   step: Reinstall or upgrade vLLM in a fresh virtual environment, so that torch and every other package
@@ -47,7 +47,8 @@
       failed)', INTERNAL ASSERT, '\bNode \w+ .*graph', 'Assertion `', \bstride\b, '(?:CUDA|HIP) error', \bhip, \bgfx\d, '\b(?:sm_?|SM ?)\d\d',
     Impl\b, Metadata\b, '\.(?:cuh?|hip):\d']
   frames: [/triton/, /flashinfer/, flash_attn, /aiter/, deep_gemm, /cutlass, /tilelang/, _inductor/, _dynamo/,
-    /compilation/, /attention/, /fused_moe/, cpp_extension, /ops/, _custom_ops, torch/_ops, cudagraph|cuda_graph]
+    /compilation/, /attention/, /fused_moe/, cpp_extension, /ops/, _custom_ops, torch/_ops, cudagraph|cuda_graph,
+    kv_cache_utils]
   fixes:
     - text: So that its kernel packages have the versions that it asks for, upgrade vLLM in a fresh virtual environment.
 

@@ -83,6 +83,12 @@ def _from_the_log(root: Suspect, searched: Attempt, case: Case, catalogue: Catal
         from doctor.explain.names import with_fixes_by_name
 
         finding = with_fixes_by_name(finding, whole, case, asked_by_vllm=is_raised_in_vllm(mention))
+    if finding.id == "optional-package-missing" and "package" not in root.hit.values:
+        from doctor.explain.requirements import fix_by_requirement
+        from doctor.explain.sites import origin_of
+
+        to_install = fix_by_requirement(origin_of(mention, case, whole), whole, case)
+        finding = replace(finding, fixes=(to_install,)) if to_install else finding
     if finding.category in _OF_THE_LAUNCH and _NAMES_A_SETTING.search(whole):
         from doctor.explain.remedies import with_remedies
 

@@ -13,6 +13,7 @@ from doctor.explain.matching import Mention, is_raised_in_vllm
 from doctor.explain.names import fixes_by_name, paths_of_owner
 from doctor.explain.owners import fixes_by_owner
 from doctor.explain.remedies import remedies_in
+from doctor.explain.requirements import fix_by_requirement
 from doctor.explain.settings import Setting, settings_of
 from doctor.explain.sites import Origin
 from doctor.explain.values import is_gguf, quantized_as, stated_values
@@ -71,7 +72,8 @@ class Clues:
 
     @cached_property
     def remedies(self) -> list[Fix]:
-        return remedies_in(self.whole, self.case)
+        to_install = fix_by_requirement(self.origin, self.whole, self.case)
+        return [*remedies_in(self.whole, self.case), *filter(None, [to_install])]
 
     @cached_property
     def advice(self) -> list[Fix]:

@@ -12,7 +12,7 @@ from doctor.knowledge.release_facts import Flag, releases_with
 
 _SEARCHED = 2000
 _MOST = 2
-_OUT = r"remov(?:e|ing)|drop|omit|unset|(?:do )?not (?:specify|set|pass|use)|(?:re-?)?run without"
+_OUT = r"remov(?:e|ing)|drop|omit|unset|(?:do )?not (?:specify|set|pass|use)|(?:(?:re-?)?run|launch|start) without"
 _OFF = r"disabl(?:e|ing)|turn off"
 _ON = (
     r"set(?:ting)?|pass(?:ing)?|us(?:e|ing)|add(?:ing)?|specify|try|enabl(?:e|ing)|reduce|lower|increase|raise"
@@ -32,6 +32,7 @@ _DEMAND = re.compile(
     r"[`'\"]?(?P<name>--[a-z][a-z\d-]+|[a-z]+(?:_[a-z\d]+)+|VLLM_[A-Z\d_]+)(?![\w-]|\.\w|[`'\"]? ?[<>!])[`'\"]?"
     r"(?:(?:=| (?:set )?to (?:be )?| )[`'\"]?(?P<value>\d+(?:\.\d+)?(?!\w)|\w+))?"
 )
+_LIMIT = re.compile(r"\b(requires|needs) (--[a-z][a-z\d-]+) ?[<>]= ?(?=\d+(?!\d| ?[-+*]))")
 _TENTATIVE = re.compile(r"\b[Tt]ry \w+ing\b")
 _SIZE = re.compile(r"\b([TPD])P ?= ?(?=\d)")
 _SIZES = {"T": "tensor", "P": "pipeline", "D": "data"}
@@ -59,8 +60,9 @@ def remedies_in(said: str, case: Case) -> list[Fix]:
 
 
 def _in_settings(said: str) -> str:
-    """With the names of the settings that it abbreviates or describes."""
+    """With the names of the settings that it abbreviates or describes, and a limit as the value to give."""
     said = _SIZE.sub(lambda size: f"{_SIZES[size[1]]}_parallel_size=", said)
+    said = _LIMIT.sub(r"\1 \2=", said)
     return _FEATURE.sub(lambda feature: f"requires enable_{feature[1].lower().replace(' ', '_')},", said)
 
 
@@ -87,6 +89,8 @@ def _edits(clause: re.Match[str], case: Case, *, is_on: bool, is_out: bool = Fal
         return
     spelling = name if name.startswith("--") else f"--{name.replace('_', '-')}"
     if not (flag := case.release.flags.get(spelling)):
+        if is_on and value and f"{name}=" in clause[0]:
+            yield from _key_of_a_flag(name, value, case)
         return
     if flag.nargs == 0 and not is_out:
         is_wanted = (is_on and (value or "").lower() not in _OFF_VALUES) != (spelling in flag.off)
@@ -95,6 +99,14 @@ def _edits(clause: re.Match[str], case: Case, *, is_on: bool, is_out: bool = Fal
         yield DropFlag(spelling if spelling in flag.off else flag.name)
     elif value and _takes(flag, value, case):
         yield SetFlag(flag.name, value)
+
+
+def _key_of_a_flag(key: str, value: str, case: Case) -> Iterator[Edit]:
+    """Messages name a key of a flag's JSON as they name a flag."""
+    fields = case.release.section("config_fields")
+    holders = {flag.name for flag in case.release.flags.values() if f"{flag.config}.{key}" in fields}
+    if len(holders) == 1 and (value in ("True", "False") or value.isupper() or value.isdecimal()):
+        yield SetFlag(f"{holders.pop()}.{key}", value.lower() if value in ("True", "False") else value)
 
 
 def _switched(flag: Flag, *, is_wanted: bool) -> Edit:

@@ -45,7 +45,7 @@ def settings_of(mention: Mention, origin: Origin | None, case: Case, said: str) 
     reads = [*(origin.site.reads if origin else ()), *_validated_field(mention)]
     found = list(dict.fromkeys([*_resolved(reads, origin, case), *_named_in(said, case)]))
     found = found or list(dict.fromkeys([*_holding_the_value(said, case), *_read_by_inner_frames(mention)]))
-    found = found or list(_being_parsed(mention, case))
+    found = found or list(_being_parsed(mention, case)) or list(_described_by(origin, case))
     detailed = {setting.name for setting in found if setting.inner}
     return [setting for setting in found if setting.inner or setting.name not in detailed][:_MOST]
 
@@ -79,11 +79,29 @@ def _being_parsed(mention: Mention, case: Case) -> Iterator[Setting]:
     frames = mention.frames
     if any(frame.function == "parse_dataclass" for frame in frames):
         for frame in [frame for frame in frames if frame.in_vllm.startswith("config/")][-1:]:
-            name = frame.in_vllm.removeprefix("config/").removesuffix(".py").replace("_", "-")
-            if flag := case.release.flags.get(f"--{name}-config"):
+            if flag := case.release.flags.get(_flag_of_file(frame.in_vllm)):
                 fields = (field.partition(".") for field in case.release.section("config_fields"))
                 keys = [key for owner, _, key in fields if owner == flag.config and key in frame.function]
                 yield Setting("flag", flag.name, max(keys, key=len, default=""))
+
+
+def _described_by(origin: Origin | None, case: Case) -> Iterator[Setting]:
+    """A refusal may spell its flag out in words, or stand in the file of one flag's JSON."""
+    if not origin:
+        return
+    words = origin.site.message.lower()
+    flags = case.release.flags
+    spelled = {
+        flag.name for flag in flags.values() if flag.dest.count("_") > 1 and flag.dest.replace("_", " ") in words
+    }
+    if len(spelled) == 1:
+        yield Setting("flag", spelled.pop())
+    elif (flag := flags.get(_flag_of_file(origin.path))) and flag.config and case.may_have(flag.name):
+        yield Setting("flag", flag.name)
+
+
+def _flag_of_file(path: str) -> str:
+    return f"--{path.removeprefix('config/').removesuffix('.py').replace('_', '-')}-config"
 
 
 def _validated_field(mention: Mention) -> Iterator[str]:

@@ -2,7 +2,14 @@
 
 import pytest
 
+from doctor.core.edits import Install
 from doctor.explain import explain_text
+from doctor.explain.case import Case
+from doctor.explain.requirements import fix_by_requirement
+from doctor.explain.sites import Origin
+from doctor.knowledge.source_index import Site
+from doctor.read.logs.attempts import Attempt
+from doctor.situation import Situation
 
 LEAD = "INFO 01-01 00:00:00 [utils.py:1] "
 START = (
@@ -83,3 +90,64 @@ def test_what_a_message_only_suggests_trying_comes_after_the_known_fix():
     first, second, *_ = explain_text(START + error).findings[0].fixes
     assert "upgrade vLLM" in first.text
     assert second.command.endswith("--enforce-eager")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Please try cudagraph_mode=PIECEWISE.", ["""--compilation-config '{"cudagraph_mode": "PIECEWISE"}'"""]),
+        ("Set use_async=False.", ["""--eplb-config '{"use_async": false}'"""]),
+        ("It requires --max-num-seqs <= 16", ["--max-num-seqs 16"]),
+        ("It requires --max-num-seqs >= 1 + the drafts", []),
+        ("Set frob_level=3.", []),
+    ],
+)
+def test_a_key_of_a_flags_json_or_a_limit_is_a_command_too(words, expected):
+    assert commands(f"ValueError: Frobbing failed. {words}") == [
+        f"vllm serve a/b --enable-log-requests {flags}" for flags in expected
+    ]
+
+
+@pytest.mark.parametrize(
+    ("error", "requirement"),
+    [
+        ("ValueError: Please use torchao version >= 0.15.0 to load torchao safetensors checkpoint", "torchao>=0.15.0"),
+        (
+            "ImportError: Using vLLM with ModelScope needs modelscope>=1.18.1, please install by `pip install"
+            " modelscope -U`",
+            "modelscope>=1.18.1",
+        ),
+        (
+            "ImportError: Arctic Inference is required for suffix decoding. Install via `pip install"
+            " arctic-inference==0.1.1`.",
+            "arctic-inference==0.1.1",
+        ),
+    ],
+)
+def test_a_package_that_vllm_asks_for_is_installed(error, requirement):
+    assert explain_text(error).findings[0].fixes[0].edits == (Install((requirement,)),)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "ImportError: Frobbing needs a package. Run `pip install frob`.",
+        "ImportError: Arctic Inference is required for suffix decoding. Install via `pip install frob==0.1.1`.",
+        "AssertionError: NCCL version 2.27.3 or higher is required for NCCL symmetric memory",
+    ],
+)
+def test_no_package_is_installed_on_the_word_of_a_log(error):
+    edits = [edit for fix in explain_text(error).findings[0].fixes for edit in fix.edits]
+    assert not any(isinstance(edit, Install) for edit in edits)
+
+
+def test_half_a_name_from_the_index_is_not_installed():
+    cut_short = Origin("a.py", Site("f", "ImportError", "Run pip install flash-att", "", ()), ("0.36.0",))
+    case = Case(Attempt(), Situation())
+    assert fix_by_requirement(cut_short, "Run pip install flash-att", case)
+    assert not fix_by_requirement(cut_short, "Run pip install flash-attn", case)
+
+
+def test_a_refusal_in_the_file_of_one_flag_names_that_flag():
+    error = "ValueError: Invalid syntax 'a' for custom op, must be 'all', 'none', '+op' or '-op' (where 'op' is the"
+    assert "--compilation-config" in explain_text(f"{error} registered op name)").findings[0].title
