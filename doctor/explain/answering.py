@@ -40,7 +40,7 @@ def findings_for(
     root: Suspect, searched: Attempt, case: Case, catalogue: Catalogue, ignore: Collection[str], at_hand: AtHand | None
 ) -> tuple[tuple[Finding, ...], tuple[Skip, ...]]:
     finding, situation = replace(_from_the_log(root, searched, case, catalogue), severity="error"), case.situation
-    if at_hand and situation.vllm and finding.category != "inconclusive":
+    if at_hand and situation.vllm:
         may_be_the_install = finding.category in _MAY_BE_THE_INSTALL or not finding.known
         situation = at_hand(situation, _vllm_folder(searched) if may_be_the_install else None)
     finding = without_commands_for_cuda(with_native_model(finding, root.mention, case), case)
@@ -52,20 +52,34 @@ def findings_for(
     earlier = _warnings(root, searched, case)
     if not situation.vllm:
         return (replace(finding, evidence=evidence), *earlier), ()
-    if not case.given.launch:  # vLLM logs only what its parser took, and a fork or a plugin adds flags of its own
-        ignore = {*ignore, *_REFUSED_WORDS, "flag-ambiguous"}
+    ignore = _not_to_check(case, ignore)
     results = run_checks(situation, ignore)
     # A check that finds the same fault has worked with more than one line, and has tried its fixes.
     if same := _found_by_a_check(finding, root, searched, results):
         checked = with_commands(same, situation, results, ignore)
         checked = with_release_numbers(checked, case, None)
         finding = replace(checked, severity="error", fixes=checked.fixes or finding.fixes, caused_by=None, unsettled="")
-    others = [
-        replace(with_commands(found, situation, results, ignore), severity="warning")
-        for found in results.errors
-        if found.id not in {finding.id, *(warning.id for warning in earlier)}
-    ]
+    said = {finding.id, *(warning.id for warning in earlier)}
+    others = [found for found in _errors_as_warnings(results, situation, ignore) if found.id not in said]
     return (replace(finding, evidence=evidence + finding.evidence), *earlier, *others), results.skipped
+
+
+def foreseen(case: Case, ignore: Collection[str], at_hand: AtHand | None) -> list[Finding]:
+    """What the checks expect of a start whose log has no outcome yet."""
+    if not case.situation.vllm or not case.situation.launch:
+        return []
+    situation = at_hand(case.situation, None) if at_hand else case.situation
+    ignore = _not_to_check(case, ignore)
+    return _errors_as_warnings(run_checks(situation, ignore), situation, ignore)
+
+
+def _not_to_check(case: Case, ignore: Collection[str]) -> Collection[str]:
+    """vLLM logs only what its parser took, and a fork or a plugin adds flags of its own."""
+    return ignore if case.given.launch else {*ignore, *_REFUSED_WORDS, "flag-ambiguous"}
+
+
+def _errors_as_warnings(results: Results, situation: Situation, ignore: Collection[str]) -> list[Finding]:
+    return [replace(with_commands(found, situation, results, ignore), severity="warning") for found in results.errors]
 
 
 def evidence_of(*lines: Line) -> tuple[Evidence, ...]:
@@ -159,7 +173,9 @@ def _found_by_a_check(finding: Finding, root: Suspect, searched: Attempt, result
         return None
     if root.hit and root.hit.entry.role == "cause" and finding.category == "model" and _is_fixed_by_a_flag(finding):
         return None
-    if finding.category in _NOT_SHOWN_BY_AN_ERROR or (root.hit and root.hit.entry.id.startswith("draft-")):
+    if finding.category in (*_NOT_SHOWN_BY_AN_ERROR, "inconclusive") or (
+        root.hit and root.hit.entry.id.startswith("draft-")
+    ):
         return None
     stage = stage_of_mention(root.mention, searched)
     for error in results.errors:

@@ -83,9 +83,13 @@ class Case:
         return any(each.kind != "unknown-flag" or self.given.launch or each.flag == flag for each in launch.mistakes)
 
     def has(self, flag: str) -> bool:
-        launch, name = self.situation.launch, flag.partition(".")[0]
+        return self.situation.launch is not None and self.keyword_of(flag) in self.situation.launch.values
+
+    def keyword_of(self, flag: str) -> str:
+        """As `LLM` takes it, and as vLLM logs it."""
+        name = flag.partition(".")[0]
         known = self.release.flags.get(name)
-        return launch is not None and (known.dest if known else name.lstrip("-").replace("-", "_")) in launch.values
+        return known.dest if known else name.removeprefix("--no-").lstrip("-").replace("-", "_")
 
     @property
     def note_on_release(self) -> str:

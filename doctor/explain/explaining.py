@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from doctor.core.findings import Diagnosis, Finding
-from doctor.explain.answering import AtHand, as_warnings, findings_for
+from doctor.explain.answering import AtHand, as_warnings, findings_for, foreseen
 from doctor.explain.case import Case
 from doctor.explain.matching import Hit, find_hits, stage_of_mention
 from doctor.explain.ranking import Suspect, find_root
@@ -78,12 +78,17 @@ def _explained(
     warned = [hit for hit in hits if hit.entry.role == "cause" and hit.mention.line.level == "WARNING"]
     harmless = {hit.mention.line for hit in hits if hit.entry.role == "harmless"}
     warned = [hit for hit in warned if hit.mention.line not in harmless and hit.entry.id not in ignore]
-    findings = _without_repeats(*where_it_waits(case, hits, catalogue, ignore), *as_warnings(warned, attempt, case))
+    findings = _without_repeats(
+        *where_it_waits(case, hits, catalogue, ignore),
+        *as_warnings(warned, attempt, case),
+        *foreseen(case, ignore, at_hand),
+    )
     return Diagnosis("unknown", findings, summary=_without_outcome(attempt, harmless), extra={"log": facts})
 
 
 def _without_repeats(*findings: Finding) -> tuple[Finding, ...]:
-    return tuple({finding.id: finding for finding in findings}.values())
+    ids = [finding.id for finding in findings]
+    return tuple(finding for place, finding in enumerate(findings) if finding.id not in ids[:place])
 
 
 def _without_outcome(attempt: Attempt, harmless: Collection[Line]) -> str:

@@ -1,6 +1,7 @@
 """Choosing the one root cause among everything that went wrong in an attempt."""
 
 import itertools
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -63,7 +64,7 @@ class Suspect:
 def find_root(attempt: Attempt, hits: Sequence[Hit]) -> Suspect | None:
     best = _best_on_each_line(hits)
     suspects = [*_known(attempt, best), *_unknown(attempt, _with_repeats(best, attempt))]
-    suspects = _with_survived_last(attempt, _since_last_restart(attempt, suspects))
+    suspects = _with_aftermath_last(_with_survived_last(attempt, _since_last_restart(attempt, suspects)))
     if not suspects or _are_only_old_warnings(attempt, suspects):
         return None
     root = min(suspects, key=lambda suspect: (suspect.standing, suspect.mention.line.number))
@@ -222,6 +223,17 @@ def _with_survived_last(attempt: Attempt, suspects: list[Suspect]) -> list[Suspe
         if suspect.mention.raised in caught and suspect.mention.line.number < last_fatal
         else suspect
         for suspect in suspects
+    ]
+
+
+def _with_aftermath_last(suspects: list[Suspect]) -> list[Suspect]:
+    """Once vLLM has failed, so does the script that waited for it. That says nothing, unless it quotes the cause."""
+    failed = min((each.mention.line.number for each in suspects if each.standing is Standing.WRAPPER), default=math.inf)
+    return [
+        replace(each, standing=Standing.OUTLIVED)
+        if each.standing is Standing.RAISED and each.mention.is_a_scripts_own and each.mention.line.number > failed
+        else each
+        for each in suspects
     ]
 
 

@@ -21,7 +21,9 @@ def _with_keywords(fix: Fix, case: Case) -> Fix:
     if not fix.edits or not all(isinstance(edit, FlagEdit) for edit in fix.edits):
         return fix
     given = [_keyword(edit, case) for edit in fix.edits if isinstance(edit, SetFlag)]
-    dropped = [_name(edit.flag, case) for edit in fix.edits if isinstance(edit, DropFlag) and case.may_have(edit.flag)]
+    dropped = [
+        case.keyword_of(edit.flag) for edit in fix.edits if isinstance(edit, DropFlag) and case.may_have(edit.flag)
+    ]
     changes = [f"give {', '.join(given)}"] * bool(given) + [f"leave out {' and '.join(dropped)}"] * bool(dropped)
     text = f"{fix.text} In the call of LLM, {', and '.join(changes)}." if changes else fix.text
     return replace(
@@ -34,12 +36,7 @@ def _keyword(edit: SetFlag, case: Case) -> str:
     value = not flag.startswith("--no-") if edit.value is None else _typed(edit.value)
     for key in reversed(keys):
         value = {key: value}
-    return f"{_name(flag, case)}={value!r}"
-
-
-def _name(flag: str, case: Case) -> str:
-    known = case.release.flags.get(flag.partition(".")[0])
-    return known.dest if known else flag.removeprefix("--no-").lstrip("-").replace("-", "_")
+    return f"{case.keyword_of(flag)}={value!r}"
 
 
 def _typed(text: str) -> object:

@@ -70,3 +70,22 @@ def test_a_version_that_is_installed_is_not_offered(installed, is_offered):
     finding = explain_text(log, Situation(Vllm("0.36.0"), environment)).findings[0]
     assert any("transformers==5.27.1" in (fix.command or "") for fix in finding.fixes) == is_offered
     assert ("already has transformers==5.27.1" in finding.cause) != is_offered
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict", "top"),
+    [
+        ("RuntimeError: Engine core initialization failed.", "fail", "engine-failed-without-cause"),
+        ('Traceback (most recent call last):\n  File "/a/vllm/b.py", line 1, in c', "fail", "traceback-cut-off"),
+        (f"{LEAD}Starting to load model", "unknown", "stopped-at-weights"),
+    ],
+)
+def test_a_log_without_its_cause_gets_what_the_checks_expect_as_a_warning(explain, tmp_path, ending, verdict, top):
+    write_checkpoint(folder := tmp_path / "model")
+    config = folder / "config.json"
+    config.write_text(config.read_text().replace('"intermediate_size": ', '"intermediate_size": 1'))
+    log = f"{LEAD}vLLM API server version 0.35.0\n{LEAD}non-default args: { {'model': str(folder)} }\n{ending}"
+    answer = explain(log).json
+    first, second = answer["findings"]
+    assert (answer["verdict"], first["id"], second["severity"]) == (verdict, top, "warning")
+    assert "intermediate_size" in second["title"]

@@ -136,3 +136,16 @@ def test_frames_with_windows_paths_are_vllms_too():
     log = traceback("ValueError: no frob", "vllm/v1/spec_decode/eagle.py:propose", folder="C:/env/Lib/site-packages")
     assert advice(log.replace("/", "\\")) == advice(log)
     assert "speculative decoding" in advice(log)
+
+
+@pytest.mark.parametrize(
+    ("error", "issue"),
+    [
+        ("RuntimeError: the server gave up", "engine-failed-without-cause"),
+        ("ModuleNotFoundError: No module named 'matplotlib'", "engine-failed-without-cause"),
+        ("RuntimeError: its log ends: No available memory for the cache blocks", "no-room-for-kv-cache"),
+    ],
+)
+def test_a_launchers_error_after_vllms_counts_only_if_it_quotes_the_cause(error, issue):
+    failed = traceback("RuntimeError: Engine core initialization failed.", "vllm/entrypoints/cli/main.py:main")
+    assert top(failed + traceback(error, "launch.py:<module>", folder="/work")).id == issue
