@@ -149,3 +149,9 @@ def test_frames_with_windows_paths_are_vllms_too():
 def test_a_launchers_error_after_vllms_counts_only_if_it_quotes_the_cause(error, issue):
     failed = traceback("RuntimeError: Engine core initialization failed.", "vllm/entrypoints/cli/main.py:main")
     assert top(failed + traceback(error, "launch.py:<module>", folder="/work")).id == issue
+
+
+def test_another_module_that_python_runs_is_another_program():
+    run = ("runpy.py:_run_module_as_main", "runpy.py:_run_code")
+    assert "another program" in top(traceback("EOFError: no frob", *run, "pip/__main__.py:<module>")).cause
+    assert "another program" not in top(traceback("EOFError: no frob", *run, "vllm/__main__.py:<module>")).cause

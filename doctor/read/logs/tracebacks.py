@@ -130,7 +130,8 @@ class Raised:
     def never_entered_vllm(self) -> bool:
         """A script's own error, whose traceback is whole."""
         paths = (frame.path for link in self.chain for frame in link.frames)
-        is_whole = self.ended_the_program and self.frames[0].function == "<module>" and not self.shortened
+        has_begun = any(frame.function == "<module>" for frame in self.frames[:3])  # `python -m` puts two before it
+        is_whole = self.ended_the_program and has_begun and not self.shortened
         return is_whole and not any(map(_VLLM.search, paths))
 
     @property

@@ -37,7 +37,7 @@ follows:
 outranks:
   - op-missing
 patterns:
-  - '(?P<library>lib(?!cuda\.so)(?:(?:cudart|nvrtc|cublas|cublasLt)\.so\.(?P<build_cuda>\d+)[.\d]*|(?P<graphics>GL|glib-2\.0|xcb)\.so[.\d]*|[\w+.-]+\.so[.\d]*)):
+  - '(?P<library>lib(?!cuda\.so)(?:(?:cudart|nvrtc|nvJitLink|cublas|cublasLt)\.so\.(?P<build_cuda>\d+)[.\d]*|(?P<graphics>GL|glib-2\.0|xcb)\.so[.\d]*|[\w+.-]+\.so[.\d]*)):
     cannot open shared object file'
   - '(?:Error: |libraries: )(?P<library>(?!lib)[\w+-]+\.so[.\d]*): cannot open shared object file'
   - 'failed to open (?P<library>libnvrtc-builtins\.so[.\d]*\d)'
