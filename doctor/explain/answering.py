@@ -115,7 +115,11 @@ def _from_the_log(root: Suspect, searched: Attempt, case: Case, catalogue: Catal
 
 
 def _is_misread(hit: Hit, whole: str) -> bool:
-    """A pattern cannot tell a model's config class from one of vLLM's, and the index of the source can."""
+    """What a pattern cannot tell, the frames or the index of the source can."""
+    if hit.entry.id == "dependency-lacks-name" and "partially initialized" not in whole:
+        # The module is there, and an earlier import of it failed half-way.
+        module = f"/{hit.values.get('package')}/{hit.values.get('name')}/"
+        return any(module in frame.path for frame in hit.mention.frames)
     if hit.entry.id != "config-attribute-missing":
         return False
     from doctor.explain.names import is_of_vllms_settings

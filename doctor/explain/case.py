@@ -15,6 +15,8 @@ from doctor.situation.vllm import Platform, Vllm
 
 _MOST_ALIKE = 3  # releases that one of them may stand for
 _LEAST_PLACES = 2
+_ONE_RANK = r"^world_size=1 rank=0 |with config: .* tensor_parallel_size=1,"
+_MORE_RANKS = r"(?:pipeline|data)_parallel_size(?:=|': )(?!1\b)|world size (?!1 )"
 
 
 @dataclass
@@ -73,6 +75,11 @@ class Case:
     @cached_property
     def platform(self) -> Platform:
         return self.situation.vllm.platform if self.situation.vllm else stated_platform(self.attempt) or "cuda"
+
+    @property
+    def has_one_rank(self) -> bool:
+        """By the log. False where it does not say."""
+        return self.attempt.search(_ONE_RANK) is not None and self.attempt.search(_MORE_RANKS) is None
 
     def may_have(self, flag: str) -> bool:
         """False only if the launch is known, and lacks it."""

@@ -123,6 +123,8 @@ def _where(root: Suspect, attempt: Attempt) -> list[str]:
         return []  # lines were left out, and later stages may be among them
     if raised and raised.ended_the_program and not any(frame.in_vllm for frame in raised.frames):
         return []  # the program's own error, at a time that vLLM's last line does not show
+    if not (raised and stage_in(raised)) and attempt.has_only_progress_bars:
+        return []  # only stderr is here, and most stages are logged on stdout
     worker = re.search(r"\w*Worker[\w =]*? pid", root.mention.line.process)
     return [f"It failed {f'in {worker[0][:-4]}, ' if worker else ''}while {STAGES[stage]}."]
 

@@ -57,6 +57,7 @@ def _model_type_history(model_type: str, situation: Situation) -> _Pairs:
     current = situation.vllm.version if situation.vllm else versions()[0]
     if loading and loading[-1] == versions()[-1] and Version(loading[0]) > Version(current):
         yield "added_in", loading[0]
+    yield "unknown_until", None if loading else versions()[-1]
 
 
 def _is_only_the_servers(argument: str) -> bool:

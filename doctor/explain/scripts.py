@@ -8,16 +8,21 @@ from doctor.core.findings import Finding, Fix
 from doctor.explain.case import Case
 from doctor.fixes.verify import without_launch
 
+_BUILDS_ONE = r"^\s*[\w.]+ = (?:vllm\.)?(?P<name>V?LLM)\("
+
 
 def in_a_scripts_terms(finding: Finding, case: Case) -> Finding:
     """The log states its arguments as a server does, but a `vllm serve` command is not what this user ran."""
-    frames = (frame for raised in case.attempt.exceptions for frame in raised.frames)
-    if case.given.launch or not any(frame.in_vllm == "entrypoints/llm.py" for frame in frames):
+    frames = [frame for raised in case.attempt.exceptions for frame in raised.frames]
+    pasted = case.attempt.search(_BUILDS_ONE)
+    if case.given.launch or not (pasted or any(frame.in_vllm == "entrypoints/llm.py" for frame in frames)):
         return finding
-    return replace(finding, fixes=tuple(_with_keywords(fix, case) for fix in finding.fixes))
+    is_langchains = (pasted or {}).get("name") == "VLLM" or any("langchain" in frame.package for frame in frames)
+    place = "LangChain's vllm_kwargs" if is_langchains else "the call of LLM"
+    return replace(finding, fixes=tuple(_with_keywords(fix, case, place) for fix in finding.fixes))
 
 
-def _with_keywords(fix: Fix, case: Case) -> Fix:
+def _with_keywords(fix: Fix, case: Case, place: str) -> Fix:
     if not fix.edits or not all(isinstance(edit, FlagEdit) for edit in fix.edits):
         return fix
     given = [_keyword(edit, case) for edit in fix.edits if isinstance(edit, SetFlag)]
@@ -25,7 +30,7 @@ def _with_keywords(fix: Fix, case: Case) -> Fix:
         case.keyword_of(edit.flag) for edit in fix.edits if isinstance(edit, DropFlag) and case.may_have(edit.flag)
     ]
     changes = [f"give {', '.join(given)}"] * bool(given) + [f"leave out {' and '.join(dropped)}"] * bool(dropped)
-    text = f"{fix.text} In the call of LLM, {', and '.join(changes)}." if changes else fix.text
+    text = f"{fix.text} In {place}, {', and '.join(changes)}." if changes else fix.text
     return replace(
         fix, text=text, command=without_launch([each for each in fix.edits if isinstance(each, SetVariable)])
     )

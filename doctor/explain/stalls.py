@@ -9,7 +9,7 @@ from doctor.explain.answering import as_warnings, evidence_of
 from doctor.explain.case import Case
 from doctor.explain.in_place import without_fixes_in_place
 from doctor.explain.matching import Hit, may_affect
-from doctor.explain.values import clues_in, stated_values
+from doctor.explain.values import stated_values
 from doctor.fixes.verify import with_unchecked_commands
 from doctor.knowledge.catalogue import Catalogue
 from doctor.read.logs.attempts import Attempt
@@ -41,22 +41,24 @@ def where_it_waits(case: Case, hits: Sequence[Hit], catalogue: Catalogue, ignore
 def _by_stage(case: Case, catalogue: Catalogue, ignore: Collection[str]) -> list[Finding]:
     if not case.attempt.stage:
         return []
-    issue_id, line = _last_step(case.attempt)
+    issue_id, line = _last_step(case)
     if issue_id in ignore or _LAST_OF_AN_OLD_LLM in line.text:
         return []
     entry = catalogue.entry(issue_id)
     values = {**stated_values(case), "affected": bool(entry.affects) and may_affect(entry, case)}
-    values |= clues_in(case.attempt, entry)
     finding = without_fixes_in_place(entry.finding(values), case)
     return [replace(with_unchecked_commands(finding, case.situation), evidence=evidence_of(line))]
 
 
-def _last_step(attempt: Attempt) -> tuple[str, Line]:
+def _last_step(case: Case) -> tuple[str, Line]:
     """The id of its issue, and the line that shows it."""
+    attempt = case.attempt
     mark = attempt.marks[-1][0]
     tuning = [line for line in attempt.lines[-_LAST_LINES:] if line.number > mark.number and _TUNING.search(line.text)]
     if tuning and "ends" not in tuning[-1].text:
         return "stopped-in-autotune", tuning[-1]
+    if attempt.stage == "distributed" and case.has_one_rank:
+        return "stopped-on-one-rank", mark
     return f"stopped-at-{attempt.stage}", mark
 
 

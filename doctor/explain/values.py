@@ -39,8 +39,6 @@ _QUANTIZED_NAME = re.compile(r"(?i)(?<![a-z\d])(?:awq|gptq|fp8|(?:nv|mx)fp[48]|b
 # vLLM imports these whenever they are installed, and starts without them.
 _OPTIONAL = re.compile("nixl|deep_ep|deep_gemm|pplx_kernels|mooncake|lmcache|flash_attn|torchao|torchcodec")
 _OWNER_OF_A_LIBRARY = re.compile(r"(?:-packages/|Error: )(\w+)[\w./-]{0,200}\.so\b")
-_ONE_RANK = r"^world_size=1 rank=0 |with config: .* tensor_parallel_size=1, pipeline_parallel_size=1, "
-_SEVERAL_ENGINES = r"data_parallel_size(?:=|': )(?!1\b)|world size (?!1 )"
 _LOGGED_METHOD = r"with config: .* quantization=(?P<method>[\w-]{1,40}),"
 _Pairs = Iterator[tuple[str, object]]
 
@@ -175,7 +173,8 @@ def _stated(case: Case) -> _Pairs:
         yield from ((f"given_{name}", value) for name, value in situation.launch.values.items() if name in _FORMATS)
         yield "logged_ranks", situation.launch.tensor_parallel
         yield "logged_utilization", situation.launch.get("gpu_memory_utilization")
-    one_gpu = _is_on_one_gpu(case)
+    launch = situation.launch
+    one_gpu = launch.tensor_parallel == 1 if launch and not launch.mistakes else case.has_one_rank
     yield from (("one_gpu", one_gpu), ("several_gpus", not one_gpu))
     if situation.log:
         yield "weights", situation.log.weights_gib
@@ -184,12 +183,6 @@ def _stated(case: Case) -> _Pairs:
         yield "old_linear_kernels", vllm.exact and "--linear-backend" not in vllm.release.flags
         yield "downloads_kernels", case.platform == "cuda" and "download-kernels" in vllm.release.section("subcommands")
         yield "backend_variable", "--attention-backend" not in vllm.release.flags
-
-
-def _is_on_one_gpu(case: Case) -> bool:
-    if (launch := case.situation.launch) and not launch.mistakes:
-        return launch.tensor_parallel == 1
-    return case.attempt.search(_ONE_RANK) is not None and case.attempt.search(_SEVERAL_ENGINES) is None
 
 
 def _worked_out(numbers: Mapping[str, float]) -> _Pairs:

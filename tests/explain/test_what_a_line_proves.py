@@ -70,3 +70,26 @@ def test_the_engines_config_shows_how_many_gpus_there_are(ranks, is_advised):
 )
 def test_the_first_fix_goes_by_whose_error_it_is(log, first_fix):
     assert first_fix in top(log).fixes[0].text
+
+
+def test_an_old_release_with_one_rank_does_not_wait_for_another_either():
+    start = f"{LEAD}Initializing an LLM engine (v0.4.2) with config: model='a/b', tensor_parallel_size=1, seed=0\n"
+    assert top(f"{start}{LEAD}Found nccl from library libnccl.so.2").id == "stopped-on-one-rank"
+
+
+def test_a_module_that_the_traceback_runs_through_is_not_missing():
+    error = "ImportError: cannot import name 'ops' from 'frob'"
+    assert "has no ops" in top(traceback(error, "frob/layers.py:<module>")).title
+    assert "has no ops" not in top(traceback(error, "frob/ops/moe.py:<module>")).title
+
+
+@pytest.mark.parametrize(("stdout", "is_said"), [(f"{LEAD}Starting to load model a/b\n", True), ("", False)])
+def test_stderr_alone_does_not_show_the_stage(stdout, is_said):
+    log = f"{stdout}Loading safetensors checkpoint shards: 100% Completed | 8/8\n{traceback('ValueError: no frob')}"
+    assert ("while loading the weights" in explain_text(log).summary) == is_said
+
+
+@pytest.mark.parametrize(("model_type", "is_said"), [("frob", True), ("qwen3_next", False)])
+def test_a_model_type_that_no_release_loads_is_said_to_be_that(model_type, is_said):
+    error = f"ValueError: It has model type `{model_type}` but Transformers does not recognize this architecture."
+    assert ("No vLLM up to" in top(error).cause) == is_said

@@ -155,3 +155,9 @@ def test_another_module_that_python_runs_is_another_program():
     run = ("runpy.py:_run_module_as_main", "runpy.py:_run_code")
     assert "another program" in top(traceback("EOFError: no frob", *run, "pip/__main__.py:<module>")).cause
     assert "another program" not in top(traceback("EOFError: no frob", *run, "vllm/__main__.py:<module>")).cause
+
+
+@pytest.mark.parametrize(("name", "place"), [("LLM", "the call of LLM"), ("VLLM", "LangChain's vllm_kwargs")])
+def test_a_call_that_was_pasted_with_the_error_shows_a_script(name, place):
+    error = "ValueError: Bfloat16 is only supported on GPUs with compute capability"
+    assert f"In {place}, give dtype='half'." in top(f"llm = {name}(model='a/b')\n{error}").fixes[0].text

@@ -91,6 +91,11 @@ class Attempt:
     def stage(self) -> str | None:
         return "ready" if self.ready else self.marks[-1][1] if self.marks else None
 
+    @property
+    def has_only_progress_bars(self) -> bool:
+        """Of the lines that show a stage."""
+        return all(_PROGRESS_BAR.search(line.text) for line, _ in self.marks)
+
     @cached_property
     def _mark_numbers(self) -> list[int]:
         return [line.number for line, _ in self.marks]

@@ -7,11 +7,16 @@ fixes:
       on each.
     env:
       NCCL_DEBUG: INFO
+  - text: If NCCL_PROTO, NCCL_ALGO or other tuning variables are set, unset them.
+    when: usage
+    unconfirmed: true
   - text: Give each rank a GPU of its own, and upgrade the nvidia-nccl package or the driver so that they suit each other
       and the card; VLLM_NCCL_SO_PATH names another NCCL.
   - text: On one machine, try without peer-to-peer.
     env:
       NCCL_P2P_DISABLE: '1'
+clues:
+  - (?P<usage>invalid usage|ncclInvalidUsage)
 patterns:
   - NCCL [Ee]rror(?:\s\d)?:? (?:invalid usage|internal error|invalid argument|remote process exited)
   - 'NCCL error in: .*, (?:invalid usage|internal error|invalid argument|remote process exited)'

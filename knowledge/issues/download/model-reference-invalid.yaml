@@ -9,7 +9,8 @@ fixes:
   - text: Check the path, or the id, which has the form owner/name. A folder must hold config.json itself; in a container,
       mount the folder and give its path inside.
     unless: given_as
-  - text: If the id is right, check the network, HF_TOKEN for a private or gated model, and that HF_HUB_OFFLINE is not set.
+  - text: If the id is right, check the network, HF_TOKEN for a private or gated model, that HF_HUB_OFFLINE is not set, and
+      that the cache (HF_HOME or --download-dir) can be written.
     unless: rooted
   - text: 'If it is no whole language model: serve a LoRA adapter with --enable-lora on its base model, GGUF by the path of
       one file, and a diffusion model with vllm-omni and --omni.'

@@ -6,7 +6,8 @@ fixes:
     when: wsl
   - text: In a container, start it with --gpus all and the NVIDIA container toolkit; in a pod, request nvidia.com/gpu
       and keep the driver's folder in LD_LIBRARY_PATH.
-  - text: On the host, install the NVIDIA driver and reboot, until `nvidia-smi` lists the card.
+  - text: On the host, install the NVIDIA driver and reboot, until `nvidia-smi` lists the card. On a cluster, run on a GPU
+      node, as with Slurm's --gres=gpu:1.
     unless: container
   - text: If the machine has no NVIDIA card, this is the wrong build. Install vLLM's CPU or ROCm build, or its image.
     when: logged

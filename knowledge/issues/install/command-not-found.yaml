@@ -13,10 +13,12 @@ clues:
   - 'exec: .{0,2}"(?P<interpreter>python[\d.]*).{0,2}: executable file not found'
 patterns:
   - 'executable file not found in \$PATH|failed to exec pid1: No such file|(?:vllm|python3?): (?:command )?not found|command not found: vllm'
+  - '(?:failed to (?:run command|execute)|env:|execve\(\):) \W?(?:\S*/)?(?:vllm|python[\d.]*)\W?: No such file'
   - "No such file or directory: '(?:[^' ]*/bin/)?(?:vllm|python[\\d.]*)'"
 references:
   - https://github.com/vllm-project/production-stack/issues/454
 examples:
+  - "timeout: failed to run command 'vllm': No such file or directory"
   - "FileNotFoundError: [Errno 2] No such file or directory: 'vllm'"
   - '"vllm": executable file not found in $PATH: unknown'
   - 'FileNotFoundError: [Errno 2] No such file or directory: ''/opt/venv/bin/vllm'''

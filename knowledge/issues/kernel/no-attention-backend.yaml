@@ -20,6 +20,8 @@ fixes:
     when: prefix
     unconfirmed: true
   - text: Upgrade vLLM, since each release covers more cards and combinations.
+  - text: Some back ends for MLA refuse this card. If the others refuse the model, use a newer GPU or another model.
+    when: by_card
   - text: If there is a draft model, start without it; likewise context parallelism, a KV connector or VLLM_BATCH_INVARIANT,
       if the reasons name one.
     drop: [--speculative-config]
@@ -28,6 +30,7 @@ fixes:
 patterns:
   - No valid (?:attention|MLA prefill) backend found
 clues:
+  - 'MLA\w*: \[(?P<by_card>compute capability) not supported'
   - No valid attention backend .*(?P<prefix>use_mm_prefix=True)
   - No valid attention backend .*(?P<non_causal>use_non_causal=True)
   - No valid attention backend .*(?P<full_precision> dtype=torch\.float32)

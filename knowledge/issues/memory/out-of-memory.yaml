@@ -1,10 +1,7 @@
-title:
-  - The device reports OUT_OF_{level_zero}
-  - The GPU ran out of memory
+title: The GPU ran out of memory
 cause:
   - An allocation of {asked} failed with {free} free.
   - torch's {nvml} assertion is how it fails for lack of memory on a MIG instance, whose NVML it may not ask.
-  - Intel's runtime says OUT_OF_{level_zero} for want of memory, and also after a kernel or a collective has crashed.
   - The log does not show at which stage. Once the KV cache exists, vLLM has claimed too much and left no working
     room; before that, the weights or the trial batch are too large, or another process holds the card.
 fixes:
@@ -20,10 +17,6 @@ fixes:
     env:
       PYTORCH_CUDA_ALLOC_CONF: expandable_segments:False
     when: nvml
-  - text: If it failed while compiling, the parallel compilers used up the device. Run one at a time.
-    env:
-      TORCHINDUCTOR_COMPILE_THREADS: '1'
-    when: level_zero
   - text: 'If it failed while loading weights, those do nothing: use a quantized or smaller model, or a larger
       --tensor-parallel-size.'
   - text: If other processes hold the card, stop them, or choose a free one with CUDA_VISIBLE_DEVICES.
@@ -36,7 +29,7 @@ patterns:
   - 'Triton Error \[(?:CUDA|HIP)\]: .{0,30}out of memory'
   - Cuda failure (?:2 )?'out of memory'|Failed to CUDA (?:calloc|malloc)
   - CUBLAS_STATUS_ALLOC_FAILED|cudaErrorMemoryAllocation|CUDA_ERROR_OUT_OF_MEMORY|hipErrorOutOfMemory
-  - UR_RESULT_ERROR_OUT_OF_(?:DEVICE_MEMORY|(?P<level_zero>RESOURCES))
+  - UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
   - 'RESOURCE_EXHAUSTED: .*(?:hbm|[Aa]llocat)'
   - (?P<nvml>NVML_SUCCESS) == r INTERNAL
 clues:

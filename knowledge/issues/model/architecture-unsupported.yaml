@@ -33,7 +33,7 @@ fixes:
       supported architecture, or, if only the name differs, set `architectures` with --hf-overrides.
     unless: added_in
   - text: If the model's makers publish a plugin or a class for vLLM, install that, with the vLLM that their card names.
-      It must be registered in every process.
+      It must be registered in every process. If they do not, run it with transformers, or serve the model that it is based on.
     when: logged
     unless: added_in
 clues:

@@ -8,6 +8,7 @@ cause:
   - transformers {transformers_needed} knows it.
   - The last vLLM that loads it is {last_in}.
   - '{never}'
+  - No vLLM up to {unknown_until} loads it, with the transformers that it came with.
   - A model that is newer than the install is the usual reason.
   - '{stale}'
 fixes:
@@ -21,11 +22,11 @@ fixes:
   - text: Upgrade only transformers, to {transformers_needed} or later, if this vLLM has the model and allows that.
     install: ['transformers>={transformers_needed}']
     when: logged
-  - text: Upgrade transformers to the version that the model card asks for; if this vLLM holds transformers
-      back, upgrade vLLM too.
+  - text: If the model card asks for a later transformers, upgrade transformers to that; if this vLLM holds it back, upgrade
+      vLLM too.
     unless: added_in
   - text: If it is a type of its authors' own, no transformers has it. Install the package or plugin that the model card
-      names, or serve a copy in transformers' format; such names often end in -hf.
+      names, run it with its authors' code, or serve a copy in transformers' format; such names often end in -hf.
     when: logged
     unless: transformers_needed
 will_not_help:
