@@ -162,6 +162,9 @@ _MODELS = {
         decides=("weights-not-initialized",),
         confirmed="0.36.0",
     ),
+    "takes-qwen-text-models-under-their-prefix": current(
+        (0, 28), "model_executor/models/qwen3_5.py Qwen3_5ForCausalLMBase hf_to_vllm_mapper", confirmed="0.36.0"
+    ),
     "keeps-glm-routers-plain": past((0, 10, 1), (0, 31), "model_executor/models/glm4_moe.py Glm4MoE.__init__ gate"),
     "pads-narrow-experts": current((0, 19), f"{_EXPERTS}._narrow_expert_data_for_padding", confirmed="0.36.0"),
     "splits-experts-by-stored-width": current(

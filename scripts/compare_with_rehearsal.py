@@ -26,7 +26,7 @@ from doctor.rehearsal.rehearsals import Rehearsals
 # The text models that are fine-tuned most, with one that the tensor checks have no table for.
 _ARCHITECTURES = (
     *("Llama", "Llama", "Qwen3", "Qwen3", "Qwen2", "Mistral", "Gemma2", "Gemma3", "Phi3", "Qwen3Moe", "Mixtral"),
-    *("Granite", "Gemma", "Qwen2Moe", "DeepseekV3", "Glm4Moe", "Olmo2", "SmolLM3", "Exaone4"),
+    *("Granite", "Gemma", "Qwen2Moe", "DeepseekV3", "Glm4Moe", "Olmo2", "SmolLM3", "Exaone4", "Ernie4_5"),
 )
 _CARDS = ("8xh100", "8xa100", "8xl4", "8xb200")
 _ONLY_ON_THE_CARD = ("memory", "driver")
@@ -40,12 +40,21 @@ Case = dict[str, Any]
 @click.option("--count", default=200)
 @click.option("--dependencies", default=0.1, help="The share of the faults that are in the install.")
 @click.option("--output", type=click.File("w"), required=True, help="The faulty checkpoints go in a folder beside it.")
-def main(environment: Path, checkpoints: Path, seed: int, count: int, dependencies: float, output: TextIO) -> None:
+@click.option("--architecture", "kinds", multiple=True, default=_ARCHITECTURES, help="Its name without ForCausalLM.")
+def main(
+    environment: Path,
+    checkpoints: Path,
+    seed: int,
+    count: int,
+    dependencies: float,
+    output: TextIO,
+    kinds: tuple[str, ...],
+) -> None:
     random, in_install = Random(seed), round(count * dependencies)
     folder = Path(output.name).resolve().with_suffix("")
     marks: Counter[str] = Counter()
     for cases in (
-        _in_launches(random, environment / "bin/python", checkpoints, folder, count - in_install),
+        _in_launches(random, environment / "bin/python", checkpoints, kinds, folder, count - in_install),
         _in_the_install(random, environment, checkpoints / "Qwen3ForCausalLM", in_install),
     ):
         for case in cases:
@@ -56,10 +65,12 @@ def main(environment: Path, checkpoints: Path, seed: int, count: int, dependenci
     print(", ".join(f"{mark} {number}" for mark, number in sorted(marks.items())))
 
 
-def _in_launches(random: Random, python: Path, checkpoints: Path, folder: Path, count: int) -> Iterator[Case]:
+def _in_launches(
+    random: Random, python: Path, checkpoints: Path, kinds: tuple[str, ...], folder: Path, count: int
+) -> Iterator[Case]:
     vllm = examine([], python=str(python), gpu=_CARDS[0]).vllm
     assert vllm
-    names = [f"{name}ForCausalLM" for name in _ARCHITECTURES if f"{name}ForCausalLM" in vllm.release.architectures]
+    names = [f"{name}ForCausalLM" for name in kinds if f"{name}ForCausalLM" in vllm.release.architectures]
     with Rehearsals(lambda _: None) as rehearsals:
         for number in range(count):
             name, (make,) = random.choice(names), random.choices(list(MAKERS), list(MAKERS.values()))

@@ -39,6 +39,7 @@ _FAMILIES = {
     "SmolLM3ForCausalLM": Family("smollm3"),
     "Olmo2ForCausalLM": Family("olmo2", (*_AFTER_EACH, *QK_NORMS), has_other_norms=True),
     "Olmo3ForCausalLM": Family("olmo3", (*_AFTER_EACH, *QK_NORMS), has_other_norms=True),
+    "Exaone4ForCausalLM": Family("exaone4", (*_AFTER_EACH, *QK_NORMS)),
     "Phi3ForCausalLM": Family("phi3"),
     "GptOssForCausalLM": Family("gpt_oss", blocks=_EXPERTS),
     "Qwen2ForCausalLM": Family("qwen2", has_other_norms=True),

@@ -17,7 +17,8 @@ from doctor.checks.model.families import (
     runs_on_transformers,
     unless_known,
 )
-from doctor.checks.model.tensors_missing import may_pool, missing_tensors, probably_missing
+from doctor.checks.model.tensors_missing import may_pool, missing_tensors
+from doctor.checks.model.tensors_uneven import probably_missing
 from doctor.plugin import Config, Facts, Launch, Model
 
 _FROM_PEFT = re.compile(r"^base_model(?=\.model\.)|(?<=\.)(?:base_layer|lora_[AB])(?=\.)")
@@ -33,6 +34,8 @@ _QUANTIZED = {
 }
 # What a text model's tensors begin with, saved with its output layer or without.
 _OWN_NAME = re.compile(r"(?:model\.(?!language_model\.)|lm_head\.|layers\.|embed_tokens\.|norm\.)")
+# The heads that training adds, and the prefixes of other classes.
+_FOREIGN_NAME = re.compile(r"(?:v_head|value_head|score|(?:model\.)?language_model|transformer\.embed_tokens)\.")
 _OF_A_BLOCK: dict[Block, str] = {
     "experts": ".experts.",
     "latent attention": ".kv_b_proj.",
@@ -64,10 +67,15 @@ def tensors_have_the_models_names(
         other = architecture_for(config.get("model_type")) if config.get("model_type") != family.model_type else None
         if unexpected := _unexpected(model, launch, config, family, other):
             yield unexpected
+        elif missing := [*missing_tensors(model, launch, config, text_config, family, facts, other)]:
+            yield from missing
+        elif is_plain_text_model(config, text_config):
+            yield from _uneven(model, launch, config, facts)
+    elif is_plain_text_model(config, text_config):
+        if not may_pool(launch, model) and (name := _foreign_name(model, config, facts)):
+            yield unless_known(_unknown_name(name), None)
         else:
-            yield from missing_tensors(model, launch, config, text_config, family, facts, other)
-    elif is_plain_text_model(config, text_config) and (lacking := probably_missing(model, text_config)):
-        yield unless_known(issue("weights-not-initialized", missing=", ".join(lacking)), family)
+            yield from _uneven(model, launch, config, facts)
 
 
 @check(area="model")
@@ -81,6 +89,25 @@ def vision_tower_has_vllms_names(launch: Launch, model: Model, config: Config, f
         finding = replace(finding, cause=f"{finding.cause} {_TOWER_RENAMED}", fixes=_TOWER_FIXES)
         is_left_out = launch.get("limit_mm_per_prompt")
         yield finding.in_doubt("vLLM may leave the encoder out; --deep runs its loader.") if is_left_out else finding
+
+
+def _uneven(model: Model, launch: Launch, config: Config, facts: Facts) -> Iterator[Finding]:
+    if lacking := probably_missing(model, config, facts.vllm, is_plain=not is_quantized(launch, config)):
+        yield unless_known(issue("weights-not-initialized", missing=", ".join(lacking)), None)
+
+
+def _foreign_name(model: Model, config: Config, facts: Facts) -> str | None:
+    """A few classes take the text half of their multimodal checkpoint as it is named there."""
+    kind = str(config.get("model_type"))
+    takes_prefix = kind.startswith("gemma4") or (
+        kind.startswith("qwen3_5") and facts.vllm.does("takes-qwen-text-models-under-their-prefix")
+    )
+    names = (each.name for each in model.outline if _FOREIGN_NAME.match(each.name))
+    return next((name for name in names if not (takes_prefix and name.startswith("model.language_model."))), None)
+
+
+def _unknown_name(name: str) -> Finding:
+    return issue("weight-name-unknown", name=name, value_head=name.startswith(("v_head.", "value_head.")))
 
 
 def _wrapped(model: Model, may_keep_adapters: bool) -> Finding | None:
@@ -113,7 +140,7 @@ def _quantized_without_config(model: Model, launch: Launch, config: Config) -> F
 def _unexpected(model: Model, launch: Launch, config: Config, family: Family, other: str | None) -> Finding | None:
     is_text_model = config["architectures"][0].endswith("ForCausalLM") and not may_pool(launch, model)
     if is_text_model and (name := next((each.name for each in model.outline if not _OWN_NAME.match(each.name)), None)):
-        return issue("weight-name-unknown", name=name, value_head=name.startswith(("v_head.", "value_head.")))
+        return _unknown_name(name)
     extra = [] if family.has_other_norms else [norm for norm in OPTIONAL_NORMS if norm not in family.norms]
     stored = [each for norm in extra for each in model.stored(f"layers.#.{norm}.weight")]
     foreign = [mark for block, mark in _OF_A_BLOCK.items() if block not in family.blocks]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from doctor import Finding, issue
-from doctor.checks.model.families import AROUND_EACH_LAYER, QK_NORMS, Family, is_quantized, runs_on_transformers
+from doctor.checks.model.families import QK_NORMS, Family, is_quantized, runs_on_transformers
 from doctor.plugin import Config, Facts, Launch, Model
 
 # The layers that vLLM fuses, and the one that goes with them.
@@ -15,6 +15,10 @@ _FUSED = {
         for block in ("mlp", "mlp.shared_expert", "mlp.shared_experts")
     },
 }
+FUSED_IN_PAIRS = (
+    ("linear_attn.in_proj_qkv", "linear_attn.in_proj_z"),
+    ("linear_attn.in_proj_b", "linear_attn.in_proj_a"),
+)
 # A layer with the first has the others too.
 _FUSED_LATENT = {"self_attn.q_b_proj.weight": ("self_attn.q_a_proj.weight", "self_attn.kv_a_proj_with_mqa.weight")}
 _PLAIN_PARAMETERS = {
@@ -41,6 +45,9 @@ def missing_tensors(
             whole += [f"{name}.weight" for name in lacking if name == partner]
             parts += [f"{name}.weight" for name in lacking if name != partner]
     parts += _absent_beside(model, _FUSED_LATENT) if is_plain else []
+    for pair in FUSED_IN_PAIRS if is_plain else ():
+        most = max(_layers_with(model, name) for name in pair)
+        parts += [f"{name}.weight" for name in pair if _layers_with(model, name) < most]
     norms = [*_missing_norms(model, family), *_absent_beside(model, _PLAIN_PARAMETERS)]
     if "linear attention" in family.blocks or (family.model_type == "glm4_moe" and text_config.get("use_qk_norm")):
         norms += _absent_beside(model, _NORMED_HEADS)
@@ -49,7 +56,7 @@ def missing_tensors(
     has_plain_router |= family.model_type == "qwen2_moe" and runs_on_transformers(config, launch, facts)
     notices_linear = facts.vllm.does("notices-absent-linear-layers")
     kinds = (
-        (["the experts"] if other and "experts" in family.blocks and _is_dense(model, text_config) else [], True),
+        (["the experts"] if other and "experts" in family.blocks and is_dense(model, text_config) else [], True),
         (norms, True),
         (["the vision encoder"] if _lacks_its_encoder(model, launch, config) else [], True),
         (parts, facts.vllm.does("notices-absent-parts-of-fused-layers")),
@@ -66,18 +73,6 @@ def missing_tensors(
                 architecture=other,
             )
             return
-
-
-def probably_missing(model: Model, text_config: Config) -> list[str]:
-    """For an architecture without a table. Most have these norms in every layer or in none."""
-    if "Moe" in str(text_config.get("architectures")) and _is_dense(model, text_config):
-        return ["the experts"]
-    layers = text_config.get("num_hidden_layers")
-    stored = {f"{norm}.weight": _layers_with(model, norm) for norm in AROUND_EACH_LAYER}
-    most = max(each.layers for each in model.outline)
-    lacking = [name for name, count in stored.items() if isinstance(layers, int) and 0 < count < min(layers, most)]
-    query, key = (f"{norm}.weight" for norm in QK_NORMS)
-    return lacking + _absent_beside(model, {query: (key,), key: (query,)})
 
 
 def may_pool(launch: Launch, model: Model) -> bool:
@@ -97,7 +92,7 @@ def _absent_beside(model: Model, beside: Mapping[str, tuple[str, ...]]) -> list[
     return [name for first, others in beside.items() for name in others if _count(model, name) < _count(model, first)]
 
 
-def _is_dense(model: Model, text_config: Config) -> bool:
+def is_dense(model: Model, text_config: Config) -> bool:
     return not any("expert" in key for key in text_config) and all(group.role != "experts" for group in model.tensors)
 
 

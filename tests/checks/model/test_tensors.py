@@ -48,7 +48,7 @@ MIXTRAL = {"architectures": ["MixtralForCausalLM"], "model_type": "mixtral", "nu
 DEEPSEEK = {"architectures": ["DeepseekV3ForCausalLM"], "model_type": "deepseek_v3"}
 DEEPSEEK |= {"kv_lora_rank": 512, "v_head_dim": 128, "n_routed_experts": 8}
 GLM = {"architectures": ["Glm4MoeForCausalLM"], "model_type": "glm4_moe", "n_routed_experts": 8}
-UNTABLED = {"architectures": ["Exaone4ForCausalLM"], "model_type": "exaone4"}
+UNTABLED = {"architectures": ["Ernie4_5ForCausalLM"], "model_type": "ernie4_5"}
 
 
 def in_each_layer(shapes):
@@ -180,13 +180,66 @@ def test_a_vision_encoder_under_the_names_of_transformers_5(checked, tower, flag
         *[{"num_key_value_heads": 64}, {"num_key_value_heads": 4}, {"intermediate_size": 8192}],
         *[{"num_hidden_layers": 36}, {"without": "layers.7.post_attention_layernorm"}],
         {"rename": ("o_proj.", "o_proj.base_layer.")},
+        *[{"without": "layers.7.mlp.gate_proj"}, {"without": "gate_proj"}, {"without": "k_proj"}],
+        *[{"without": "input_layernorm"}, {"without": "model.norm"}, {"without": "7.mlp.down_proj", "vllm": "0.17.1"}],
+        {"added": in_each_layer({"self_attn.k_proj.bias": [1024], "self_attn.v_proj.bias": [1024]})},
+        {"added": in_each_layer({"own_norm.weight": [4096]}) | {"model.layers.3.own_norm.bias": ("BF16", [4096])}},
+        *[{"rename": ("model.", "model.language_model.")}, {"rename": ("model.", "transformer.")}],
+        {"added": {"v_head.summary.weight": ("BF16", [1, 4096])}},
+        {"added": in_each_layer({"linear_attn.in_proj_z.weight": [8, 4096]})},
         {"architectures": ["Qwen2MoeForCausalLM"], "model_type": "llama"},
         {**MIXTRAL, "added": EXPERTS, "num_attention_heads": 48},
     ],
 )
 def test_what_may_stop_vllm_is_not_ok(checked, fault):
-    found = checked(**UNTABLED | fault).findings
+    found = checked(**UNTABLED | {"hidden_act": "silu"} | fault).findings
     assert any(each.unsettled for each in found if each.category == "model")
+
+
+IN_TWO_LAYERS = {
+    f"model.layers.{n}.mixer.{name}": ("BF16", [64]) for n in (0, 4) for name in ("dt_bias", "norm.weight")
+}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"without": "gate_proj", "architectures": ["ArceeForCausalLM"], "model_type": "arcee", "hidden_act": "relu2"},
+        {"without": "layers.31.self_attn.v_proj", "num_kv_shared_layers": 1},
+        {"without": "post_attention_layernorm"},
+        {"without": "layers.7.mlp.gate_proj", "vllm": "0.33.0"},
+        {"added": IN_TWO_LAYERS},
+        {
+            "rename": ("model.", "model.language_model."),
+            "architectures": ["Gemma4ForCausalLM"],
+            "model_type": "gemma4_text",
+        },
+    ],
+)
+def test_layers_that_differ_by_design_or_unnoticed_raise_no_doubt(checked, options):
+    found = checked(**UNTABLED | options).findings
+    assert not {"weights-not-initialized", "weight-name-unknown"} & {each.id for each in found}
+
+
+def test_a_bias_that_one_part_of_a_fused_layer_lacks_is_not_ok(checked):
+    added = in_each_layer({"self_attn.k_proj.bias": [1024], "self_attn.v_proj.bias": [1024]})
+    diagnosis = checked(architectures=["Qwen2ForCausalLM"], model_type="qwen2", added=added)
+    assert diagnosis.verdict == "unknown" and "q_proj.bias" in diagnosis.findings[0].title
+
+
+def test_linear_attention_needs_both_parts_of_its_fused_input(checked):
+    added = in_each_layer({"linear_attn.in_proj_z.weight": [8, 4096]})
+    added |= in_each_layer({"self_attn.q_norm.weight": [128], "self_attn.k_norm.weight": [128]})
+    found = checked(architectures=["Qwen3_5ForConditionalGeneration"], model_type="qwen3_5", added=added).findings
+    assert [each.severity for each in found if "in_proj_qkv" in each.title] == ["error"]
+
+
+def test_exaone_has_its_norms_after_each_block(checked):
+    norms = {"post_feedforward_layernorm.weight": [4096], "self_attn.k_norm.weight": [128]}
+    exaone = {"architectures": ["Exaone4ForCausalLM"], "model_type": "exaone4", "without": "input_layernorm"}
+    assert checked(**exaone, added=in_each_layer(norms)).verdict == "fail"
+    assert checked(**exaone, added=in_each_layer(norms | {"self_attn.q_norm.weight": [128]})).verdict == "ok"
 
 
 @pytest.mark.parametrize("fault", [{"intermediate_size": 8192}, {"num_key_value_heads": 4}, {"without": "o_proj"}])
