@@ -110,6 +110,7 @@ def test_a_fix_is_checked_only_if_its_own_rehearsal_passes(deep):
         ("model", "import multiprocessing; multiprocessing.Process().start()", "limit"),
         ("model", "import ctypes; ctypes.string_at(0)", "limit"),
         ("model", "raise RuntimeError('Failed to get cuGetProcAddress_v2')", "limit"),
+        ("model", "raise RuntimeError('cuBLASLt error (device_runtime.hpp:30): 1')", "limit"),
     ],
 )
 def test_a_limit_of_the_stand_ins_is_never_blamed_on_the_launch(deep, stage, quirk, outcome):

@@ -13,7 +13,7 @@ HERE = str(Path(__file__).parent)
 # What torch, the driver and kernel compilers say when they are asked for a card that is not there.
 _NO_CARD = re.compile(
     r"\b[Mm]eta\b(?![-/ ][Ll]lama)|fake impl|NVIDIA driver|No CUDA GPUs|CUDA (?:driver|error|runtime)"
-    r"|cudaError|CUDA_ERROR"
+    r"|cudaError|CUDA_ERROR|cuBLAS(?:Lt)? error|CUBLAS_STATUS"
     r"|libcuda\.|NVML|nvml|Mock|StandIn|\bnvcc\b|\b[Nn]inja\b|CUDA_HOME|C compiler|backend fake|HIP error"
     r"|data-dependent|(?:undefined symbol:|Failed to get) cu[A-Z]|\bcu[A-Z][a-z]\w+\b.*(?:fail|error)"
 )
