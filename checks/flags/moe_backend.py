@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from doctor import DropFlag, Finding, Fix, check
 from doctor.checks.flags.attention_backend import asked_capability, needs_another_card
-from doctor.plugin import EXPERT_KEYS, Config, Facts, Gpus, Launch, Model, Scheme, Vllm
+from doctor.plugin import EXPERT_KEYS, Config, Dtype, Facts, Gpus, Launch, Model, Scheme, Vllm
 
 _IN_WORDS = {
     "unquantized": "unquantized experts",
@@ -25,7 +25,14 @@ _BLOCK_ASKED = (128, 128)
 
 @check(area="arguments")
 def moe_backend_suits_card_and_weights(
-    launch: Launch, vllm: Vllm, facts: Facts, model: Model, text_config: Config, scheme: Scheme | None, gpus: Gpus = ()
+    launch: Launch,
+    vllm: Vllm,
+    facts: Facts,
+    model: Model,
+    text_config: Config,
+    scheme: Scheme | None,
+    dtype: Dtype,
+    gpus: Gpus = (),
 ) -> Iterator[Finding]:
     name = str(launch.get("moe_backend", "auto")).lower().replace("-", "_")
     has_experts = any(isinstance(count := text_config.get(key), int) and count > 1 for key in EXPERT_KEYS)
@@ -38,9 +45,22 @@ def moe_backend_suits_card_and_weights(
         why: str | None = "cutlass is turned off for the fp8 quantization method"
     else:
         why = _refusal(name, kinds, vllm, asked_capability(gpus))
-    if why:
+    doubt = _unusual_for_trtllm(text_config, dtype) if name == "flashinfer_trtllm" and not scheme else None
+    if why or doubt:
         fix = Fix("Let vLLM choose the MoE back end.", edits=(DropFlag("--moe-backend"),))
-        yield replace(facts.issue("moe-backend-unsuitable"), cause=f"--moe-backend {why}.", fixes=(fix,))
+        finding = replace(facts.issue("moe-backend-unsuitable"), cause=f"--moe-backend {why or doubt}.", fixes=(fix,))
+        yield finding if why else finding.in_doubt("This release's kernel may take that; --deep asks it.")
+
+
+def _unusual_for_trtllm(text_config: Config, dtype: Dtype) -> str | None:
+    """The classes were asked only about cards and weights, and this kernel also does the routing and the activation."""
+    if text_config.get("norm_topk_prob") is False and text_config.get("scoring_func", "softmax") == "softmax":
+        return "flashinfer_trtllm may lack this model's routing, which has norm_topk_prob off"
+    if text_config.get("model_type") == "gpt_oss":
+        return "flashinfer_trtllm may lack gpt-oss's activation for unquantized experts"
+    if dtype.name in ("float16", "float32"):
+        return f"flashinfer_trtllm may take unquantized experts only in bfloat16, and these are {dtype.name}"
+    return None
 
 
 def _kinds_of_experts(model: Model, text_config: Config, scheme: Scheme | None) -> tuple[str, ...]:

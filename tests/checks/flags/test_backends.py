@@ -141,3 +141,11 @@ def test_trtllm_kernels_that_must_be_downloaded_are_a_doubt(flags, options):
 )
 def test_what_can_do_without_trtllm_kernels_needs_no_download(flags, options):
     assert doubts_about_downloads(flags, [], **options) == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "config"), [("", {"norm_topk_prob": False}), ("", {"model_type": "gpt_oss"}), ("--dtype float16", {})]
+)
+def test_trtllm_experts_are_in_doubt_on_what_the_classes_were_not_asked(flags, config):
+    [finding] = objections(f"--moe-backend flashinfer_trtllm {flags}", card="b200", config=config, **MOE)
+    assert finding.unsettled and "flashinfer_trtllm may" in finding.cause
