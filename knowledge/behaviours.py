@@ -297,6 +297,9 @@ _KV_CACHE = {
     "keeps-the-block-size-for-mla": current(
         (0, 18), "v1/attention/selector.py get_attn_backend user_specified_block_size", confirmed="0.36.0"
     ),
+    "quantizes-queries-only-for-e4m3": current(
+        (0, 11, 1), "model_executor/layers/attention/attention.py Attention.forward query_quant", confirmed="0.36.0"
+    ),
     "needs-trtllm-for-sinks": current(
         (0, 11, 1),
         f"{_FLASHINFER}.supports_sink",

@@ -23,10 +23,10 @@ from doctor.commands.diagnose import diagnose
 from doctor.commands.examine import examine
 from doctor.rehearsal.rehearsals import Rehearsals
 
-# The text models that are fine-tuned most, with one that the tensor checks have no table for.
+# The text models that are fine-tuned most.
 _ARCHITECTURES = (
     *("Llama", "Llama", "Qwen3", "Qwen3", "Qwen2", "Mistral", "Gemma2", "Gemma3", "Phi3", "Qwen3Moe", "Mixtral"),
-    *("Granite", "Gemma", "Qwen2Moe", "DeepseekV3", "Glm4Moe", "Olmo2", "SmolLM3", "Exaone4", "Ernie4_5"),
+    *("Granite", "Gemma", "Qwen2Moe", "DeepseekV3", "Glm4Moe", "Olmo2", "SmolLM3", "Exaone4"),
 )
 _CARDS = ("8xh100", "8xa100", "8xl4", "8xb200")
 _ONLY_ON_THE_CARD = ("memory", "driver")

@@ -13,6 +13,7 @@ _VARIABLE = "VLLM_ATTENTION_BACKEND"
 _TRTLLM = "use_trtllm_attention"
 _HAS_KERNELS = "VLLM_HAS_FLASHINFER_CUBIN"
 _CARDS_ASKED = (70, 75, 80, 86, 89, 90, 100, 103, 120, 121)
+_WITH_TRTLLM = (100, 103)
 _LARGEST_SIZE_ASKED = 640
 _WITH_SINKS = ("gpt_oss",)
 # Such models pick a back end of their own, or pad their heads.
@@ -66,6 +67,12 @@ def attention_backend_suits_card_and_model(
     if is_as_asked and not is_unusual:
         need = _in_full(need, launch, vllm, text_config, dtype, engine)
     support = vllm.release.section("attention_support")
+    if need.caches == "fp8_e5m2" and (chosen := _quantizing_queries(vllm, backend, need)):
+        yield replace(
+            facts.issue("attention-backend-unsuitable"),
+            cause=f"{chosen} quantizes the queries here, and vLLM then asserts that the cache is not fp8_e5m2.",
+            fixes=(Fix.of(SetFlag("--kv-cache-dtype", "fp8")),),
+        ).in_doubt("It depends on the back end that vLLM takes; --deep runs the model.")
     if backend == "AUTO" and is_unusual:
         need = replace(need, blocks=_block_size(launch, vllm, engine, need), sparse="index_topk" in text_config)
         if need.sparse:
@@ -163,18 +170,27 @@ def _none_to_choose(facts: Facts, support: Mapping[str, Takes], need: _Need) -> 
             yield replace(facts.issue("no-attention-backend"), cause=cause, fixes=fixes)
 
 
-def _suits_flashinfer(vllm: Vllm, need: _Need) -> bool:
-    takes = vllm.release.section("attention_support").get("FLASHINFER")
+def _suits(backend: str, vllm: Vllm, need: _Need) -> bool:
+    takes = vllm.release.section("attention_support").get(backend)
     return bool(takes and need.card and not _refused(takes, need))
 
 
+def _quantizing_queries(vllm: Vllm, backend: str, need: _Need) -> str | None:
+    """The back end that vLLM would take, if it does so. Both say that they take an fp8_e5m2 cache."""
+    suitable = (
+        name for name in ("FLASHINFER", "TRITON_ATTN") if backend in ("AUTO", name) and _suits(name, vllm, need)
+    )
+    chosen = next(suitable, None) if vllm.does("quantizes-queries-only-for-e4m3") else None
+    return chosen if chosen == "TRITON_ATTN" or need.card in _WITH_TRTLLM else None
+
+
 def _takes_trtllm_for_cache(vllm: Vllm, need: _Need) -> bool:
-    is_nvfp4 = (need.caches or "").startswith("nvfp4") and need.card in (100, 103)
-    return is_nvfp4 and vllm.does("needs-trtllm-for-nvfp4-cache") and _suits_flashinfer(vllm, need)
+    is_nvfp4 = (need.caches or "").startswith("nvfp4") and need.card in _WITH_TRTLLM
+    return is_nvfp4 and vllm.does("needs-trtllm-for-nvfp4-cache") and _suits("FLASHINFER", vllm, need)
 
 
 def _takes_trtllm_for_sinks(vllm: Vllm, need: _Need) -> bool:
-    return need.sinks and vllm.does("needs-trtllm-for-sinks") and _suits_flashinfer(vllm, need)
+    return need.sinks and vllm.does("needs-trtllm-for-sinks") and _suits("FLASHINFER", vllm, need)
 
 
 def _without_trtllm(

@@ -55,6 +55,7 @@ def rope_settings_are_whole(
     flag = "--rope-scaling" if given.get("rope_scaling") else None
     if "rope_" in str(given.get("hf_overrides")):
         flag = flag or "--hf-overrides"
+    may_fill_in = not _is_usual(config) and "auto_map" not in config
     for rope in context.ropes:
         fixes = [Fix.of(DropFlag(flag))] if flag else []
         is_given = _is_taken_as_given(launch, vllm, text_config, context, rope)
@@ -78,6 +79,9 @@ def rope_settings_are_whole(
             if _takes_both_transformers(vllm, environment, context):
                 finding = finding.in_doubt("It depends on whether transformers 4 or 5 is installed; check the install.")
             yield finding
+        elif may_fill_in and (lacking := _lacking_keys(rope, context.rope_type(rope))):
+            finding = issue("rope-settings-invalid", problem=lacking, flag=flag, fixes=fixes)
+            yield finding.in_doubt("This architecture may fill in such keys; --deep builds it.")
     if moved := _renamed_scaling(launch, context):
         yield issue("rope-override-ignored", fixes=[moved])
 
@@ -123,16 +127,23 @@ def _may_stay_as_given(transformers: str, text_config: Config, context: Context,
     return transformers.startswith("5.") and Version(transformers) < _FILLS_IN_ROPE_SCALING
 
 
+def _is_usual(config: Config) -> bool:
+    return config.get("architectures") == [architecture_for(config.get("model_type"))]
+
+
 def _unusable(config: Config, rope: Mapping[str, object], kind: object) -> str | None:
-    name = architecture_for(config.get("model_type"))
-    if config.get("architectures") != [name]:
+    if not _is_usual(config):
         return None
-    if "Deepseek" in str(name):
+    if "Deepseek" in str(config["architectures"]):
         return _unusable_as_yarn(rope, kind)
     if "auto_map" in config:  # its own code may replace the type
         return None
     if kind and kind not in _ROPE_TYPES:
         return f"the type {str(kind)[:40]} is unknown; the usual ones are {', '.join(_ROPE_TYPES[:5])}"
+    return _lacking_keys(rope, kind)
+
+
+def _lacking_keys(rope: Mapping[str, object], kind: object) -> str | None:
     absent = [key for key in _ROPE_KEYS.get(str(kind), ()) if key not in rope]
     if "short_factor" in rope:  # Phi-3 reads the old name yarn as longrope
         return None

@@ -149,3 +149,16 @@ def test_what_can_do_without_trtllm_kernels_needs_no_download(flags, options):
 def test_trtllm_experts_are_in_doubt_on_what_the_classes_were_not_asked(flags, config):
     [finding] = objections(f"--moe-backend flashinfer_trtllm {flags}", card="b200", config=config, **MOE)
     assert finding.unsettled and "flashinfer_trtllm may" in finding.cause
+
+
+@pytest.mark.parametrize(
+    ("flags", "options", "doubts"),
+    [
+        ("", {"card": "b200"}, [True]),
+        ("", {"config": {"head_dim": 80}}, [True]),
+        ("--attention-backend TRITON_ATTN", {}, [True]),
+        ("", {}, []),
+    ],
+)
+def test_an_e5m2_cache_is_in_doubt_where_the_queries_are_quantized(flags, options, doubts):
+    assert [bool(each.unsettled) for each in objections(f"--kv-cache-dtype fp8_e5m2 {flags}", **options)] == doubts

@@ -187,6 +187,7 @@ def test_a_vision_encoder_under_the_names_of_transformers_5(checked, tower, flag
         *[{"rename": ("model.", "model.language_model.")}, {"rename": ("model.", "transformer.")}],
         {"added": {"v_head.summary.weight": ("BF16", [1, 4096])}},
         {"added": in_each_layer({"linear_attn.in_proj_z.weight": [8, 4096]})},
+        {"rope_scaling": {"rope_type": "llama3"}},
         {"architectures": ["Qwen2MoeForCausalLM"], "model_type": "llama"},
         {**MIXTRAL, "added": EXPERTS, "num_attention_heads": 48},
     ],
