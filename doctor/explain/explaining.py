@@ -24,6 +24,8 @@ from doctor.read.logs.stages import stage_in
 from doctor.situation import Situation
 
 _TRACEBACK_LINES = 80
+_OF_LEFTOVERS = ("too-little-free-memory", "gpu-already-full", "port-in-use")  # as a crashed start leaves them
+_FAILED_FIRST = "This ended the log's first start, and may come back once the later ones get that far."
 _NO_OUTCOME = "The log shows neither a failure nor a server that came up."
 _BY_STATUS = (
     "If the process is gone, its exit status says why: 137 is a kill, as for want of RAM; 132 an instruction that this"
@@ -71,6 +73,8 @@ def _explained(
         findings = tuple(in_a_scripts_terms(finding, case) for finding in findings)
         if findings[0].id == "start-interrupted":
             findings = _without_repeats(*findings, *where_it_waits(case, hits, catalogue, ignore))
+        elif findings[0].id in _OF_LEFTOVERS and earlier and earlier[0] is not attempt:
+            findings = _without_repeats(*findings, *_first_failure(Case(earlier[0], given), catalogue, ignore))
         summary = " ".join(filter(None, (*notes, case.note_on_release)))
         return Diagnosis("fail", findings, skipped, summary=summary, extra={"log": facts})
     if attempt.ready:
@@ -84,6 +88,14 @@ def _explained(
         *foreseen(case, ignore, at_hand),
     )
     return Diagnosis("unknown", findings, summary=_without_outcome(attempt, harmless), extra={"log": facts})
+
+
+def _first_failure(case: Case, catalogue: Catalogue, ignore: Collection[str]) -> list[Finding]:
+    root = None if case.attempt.ready else _root(case.attempt, find_hits(case.attempt, catalogue, case), ignore)
+    if not root:
+        return []
+    finding = findings_for(root, case.attempt, case, catalogue, ignore, None)[0][0]
+    return [replace(finding, severity="warning", cause=f"{_FAILED_FIRST} {finding.cause}")]
 
 
 def _without_repeats(*findings: Finding) -> tuple[Finding, ...]:

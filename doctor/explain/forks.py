@@ -27,7 +27,7 @@ def fixes_for_unreleased_code(mention: Mention, case: Case) -> Iterator[Fix]:
     is_a_checkout = "-packages/" not in inner.path
     if _is_in_no_release(inner):
         yield Fix(f"{_UNRELEASED} {_IN_A_CHECKOUT if is_a_checkout else _INSTALLED}", unconfirmed=True)
-    elif is_a_checkout and INTERFACE.search(mention.line.text):
+    elif is_a_checkout and (INTERFACE.search(mention.line.text) or "NameError" in mention.line.text):
         yield Fix(_IN_A_CHECKOUT, unconfirmed=True)
 
 

@@ -28,7 +28,7 @@ _DRAFT_CLASS = re.compile(r"""(?:^|: |architectures \[| in )'?(?:(?:Eagle|DFlash
 _SPECULATIVE = "--speculative-config"
 _OP = re.compile(r"'_OpNamespace' '(\w+)' object|\b(\w+)::\w+")
 _CHECKOUT = re.compile(
-    r"(?:^|/)(?P<project>[a-z]+)[-_](?P<rest>\w+)/(?P<package>(?P=project)_(?P=rest))/|^(?P<top>vllm_\w+)/"
+    r"(?:^|/)(?P<project>[a-z]+)[-_](?P<rest>\w+)(?:-[\w.-]*)?/(?P<package>(?P=project)_(?P=rest))/|^(?P<top>vllm_\w+)/"
 )
 _OF_XINFERENCE = re.compile(r"\[address=[\w.:]{1,60}, pid=\d{1,8}\]")
 _ONLY_PASS_ON = ("ray", "uvloop", "click", "typer", "fire", "hydra", "uvicorn", "anyio", "IPython", "ipykernel")
@@ -168,13 +168,13 @@ def plugin_of(mention: Mention) -> str | None:
     """The plugin that owns one of the inner frames, the operator, or the quantization class that the message names."""
     frames = mention.frames[-3:]
     text = mention.line.text[:600]
-    names = [*map(_package_or_checkout, reversed(frames)), *("".join(found) for found in _OP.findall(text))]
+    names = [*map(package_or_checkout, reversed(frames)), *("".join(found) for found in _OP.findall(text))]
     by_class = (_PLUGIN_METHODS.get(name.lower()) for name in _METHOD_OF_CONFIG.findall(text))
     by_prefix = "vllm-ascend" if re.search(r"\bAscend[A-Z]\w+", text) else None
     return next(filter(None, (*map(plugin_for, names), *by_class, by_prefix)), None)
 
 
-def _package_or_checkout(frame: Frame) -> str:
+def package_or_checkout(frame: Frame) -> str:
     checkout = _CHECKOUT.search(frame.path)
     return frame.package or (checkout["package"] or checkout["top"] if checkout else "")
 

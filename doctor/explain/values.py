@@ -8,6 +8,7 @@ from functools import partial
 from doctor.explain.case import Case
 from doctor.explain.history import history_of
 from doctor.explain.matching import Hit
+from doctor.explain.owners import package_or_checkout
 from doctor.explain.pins import package_of, pin_of, pins_in_words, required
 from doctor.explain.tensors import tensor_values
 from doctor.knowledge.entry import Entry
@@ -110,7 +111,7 @@ def _held_by_others(attempt: Attempt) -> float | None:
 
 def _provider(captured: Mapping[str, str], hit: Hit, case: Case) -> _Pairs:
     """The package behind a missing `module`, the `owner` of a missing submodule, or a `package` that lacks a name."""
-    packages = [frame.package for frame in hit.mention.frames if frame.package]
+    packages = list(filter(None, map(package_or_checkout, hit.mention.frames)))
     yield "raised_in", package_of(packages[-1]) if packages else None
     owners = (*packages[-1:], *_OWNER_OF_A_LIBRARY.findall(hit.text[:600]))
     yield "optional", next(map(package_of, filter(_OPTIONAL.match, owners)), None)

@@ -93,3 +93,31 @@ def test_stderr_alone_does_not_show_the_stage(stdout, is_said):
 def test_a_model_type_that_no_release_loads_is_said_to_be_that(model_type, is_said):
     error = f"ValueError: It has model type `{model_type}` but Transformers does not recognize this architecture."
     assert ("No vLLM up to" in top(error).cause) == is_said
+
+
+def test_the_reason_below_a_warning_is_part_of_it():
+    warning = "/a/frob.py:7: UserWarning: No extension:\nOSError: libfrob.so: cannot open shared object file\n"
+    assert top(warning + launched() + traceback("ValueError: no frob")).title == "ValueError: no frob"
+
+
+def test_workers_that_were_told_to_stop_had_not_failed():
+    log = f"{launched()}{WARNING}WorkerProc was terminated\nKeyboardInterrupt: terminated"
+    assert top(log).id == "start-interrupted"
+
+
+def test_a_plugins_checkout_is_not_vllm():
+    error = "ImportError: cannot import name 'frob' from 'vllm.config'"
+    places = ("vllm/v1/engine/core.py:__init__", "vllm-ascend-mine/vllm_ascend/config.py:__init__")
+    assert top(traceback(error, *places, folder="/work")).title.startswith("vllm-ascend was written")
+
+
+@pytest.mark.parametrize(
+    ("last", "ids"),
+    [
+        ("OSError: [Errno 98] Address already in use", ["port-in-use", "no-room-for-kv-cache"]),
+        ("OSError: [Errno 28] No space left on device", ["disk-full"]),
+    ],
+)
+def test_a_restart_that_meets_leftovers_also_shows_why_the_first_start_failed(last, ids):
+    first = launched() + traceback("ValueError: No available memory for the cache blocks.") + f"{WRAPPER}\n"
+    assert [finding.id for finding in explain_text(first + launched() + traceback(last)).findings] == ids

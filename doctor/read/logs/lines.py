@@ -66,6 +66,7 @@ _FOREIGN_LEVEL = re.compile(
     r"|\[?([IW])\d{3,4} \d\d:|\[(W) |\S{1,300}:\d{1,6}: \w{0,40}(W)arning: "
     r"|(F)ailed to import from vllm\."  # a warning that is logged before vLLM has set up its logger
 )
+_INTRODUCES = re.compile(r"\S{1,300}:\d{1,6}: \w{0,40}Warning: .{1,300}:")  # its reason is on the next line
 _LEVELS = {"D": "DEBUG", "I": "INFO", "W": "WARNING", "E": "ERROR", "C": "ERROR", "F": "WARNING"}
 _JSON_MESSAGE_KEYS = ("log", "message", "MESSAGE", "msg", "textPayload")
 _FRAME = re.compile(r'", line \d')
@@ -93,6 +94,8 @@ def split_lines(text: str, first_number: int, most: int) -> list[Line]:
             lines[-1] = lines[-1]._replace(text=joined)
         else:
             lines.extend(part for line in _records(number, source, rest) for part in _unflattened(line))
+            if len(lines) > 1 and lines[-2].level == "WARNING" and _INTRODUCES.fullmatch(lines[-2].text):
+                lines[-1] = lines[-1]._replace(level=lines[-1].level or "WARNING")
         continues = len(row) == width
     if prefix := relay_prefix(line.text for line in lines if not line.logger):
         return [_without_prefix(line, prefix) for line in lines]

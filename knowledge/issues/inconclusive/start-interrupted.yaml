@@ -10,7 +10,7 @@ outranks: [only-aftermath]
 patterns:
   - match: ^KeyboardInterrupt
     with: 'Initializing an? (?:V\d )?LLM engine|non-default args: '
-    without: failed to start|WorkerProc|died unexpectedly|Application startup complete
+    without: failed to start|WorkerProc (?!was terminated)|died unexpectedly|Application startup complete
 references:
   - https://github.com/vllm-project/vllm/issues/16588
 examples:

@@ -41,6 +41,7 @@ patterns:
   - Export metrics to agent failed
   - Overriding a previously registered kernel
   - 'RuntimeWarning: Failed to read commit hash|No module named ''vllm\.(?:_version|commit_id)'''
+  - cannot import name '_version' from partially initialized module 'vllm'
   - Failed to import Ray with
   - ^\S+ \[\d+\] NCCL INFO
   - ^(?:CUDA|HIP) kernel errors might be asynchronously reported
@@ -52,6 +53,7 @@ patterns:
 references:
   - https://github.com/vllm-project/vllm/blob/v0.35.0/vllm/transformers_utils/config.py
 examples:
+  - cannot import name '_version' from partially initialized module 'vllm' (most likely due to a circular import)
   - 'Returning existing local_dir `/m` as remote repo cannot be accessed in `snapshot_download` (Max retries exceeded with url: /api/models/a/b)'
   - 'node:1:2 [0] ras/client_support.cc:160 NCCL WARN Call to bind failed: Address already in use'
   - 'ERROR 03-08 20:37:09 [repo_utils.py:47] Error retrieving safetensors: Repo id must be in the form ''repo_name'' or ''namespace/repo_name'': ''/data/model''., retrying 1 of 2'
