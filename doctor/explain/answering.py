@@ -60,7 +60,7 @@ def findings_for(
         checked = with_release_numbers(checked, case, None)
         finding = replace(checked, severity="error", fixes=checked.fixes or finding.fixes, caused_by=None, unsettled="")
     said = {finding.id, *(warning.id for warning in earlier)}
-    others = [found for found in _errors_as_warnings(results, situation, ignore) if found.id not in said]
+    others = [found for found in _errors_as_warnings(results, situation, case, ignore) if found.id not in said]
     return (replace(finding, evidence=evidence + finding.evidence), *earlier, *others), results.skipped
 
 
@@ -70,7 +70,7 @@ def foreseen(case: Case, ignore: Collection[str], at_hand: AtHand | None) -> lis
         return []
     situation = at_hand(case.situation, None) if at_hand else case.situation
     ignore = _not_to_check(case, ignore)
-    return _errors_as_warnings(run_checks(situation, ignore), situation, ignore)
+    return _errors_as_warnings(run_checks(situation, ignore), situation, case, ignore)
 
 
 def _not_to_check(case: Case, ignore: Collection[str]) -> Collection[str]:
@@ -78,8 +78,10 @@ def _not_to_check(case: Case, ignore: Collection[str]) -> Collection[str]:
     return ignore if case.given.launch else {*ignore, *_REFUSED_WORDS, "flag-ambiguous"}
 
 
-def _errors_as_warnings(results: Results, situation: Situation, ignore: Collection[str]) -> list[Finding]:
-    return [replace(with_commands(found, situation, results, ignore), severity="warning") for found in results.errors]
+def _errors_as_warnings(results: Results, situation: Situation, case: Case, ignore: Collection[str]) -> list[Finding]:
+    disproved = () if case.attempt.stage in (None, "config") else _OF_ONE_FLAG  # the engine started with that value
+    errors = (found for found in results.errors if found.id not in disproved)
+    return [replace(with_commands(found, situation, results, ignore), severity="warning") for found in errors]
 
 
 def evidence_of(*lines: Line) -> tuple[Evidence, ...]:

@@ -121,3 +121,9 @@ def test_a_plugins_checkout_is_not_vllm():
 def test_a_restart_that_meets_leftovers_also_shows_why_the_first_start_failed(last, ids):
     first = launched() + traceback("ValueError: No available memory for the cache blocks.") + f"{WRAPPER}\n"
     assert [finding.id for finding in explain_text(first + launched() + traceback(last)).findings] == ids
+
+
+@pytest.mark.parametrize(("progress", "is_doubted"), [("", True), (f"{LEAD}Starting to load model a/b\n", False)])
+def test_a_key_that_the_engine_started_with_is_not_doubted(progress, is_doubted):
+    log = launched(compilation_config={"frob": 1}) + progress + "OSError: [Errno 28] No space left on device"
+    assert ("flag-setting-invalid" in [finding.id for finding in explain_text(log).findings]) == is_doubted
