@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 
 from doctor.core.findings import Diagnosis
-from doctor.explain.answering import AtHand
+from doctor.explain.checking import AtHand
 from doctor.explain.explaining import explain_lines
 from doctor.knowledge.catalogue import Catalogue
 from doctor.read.logs.reading import read_file, read_lines

@@ -1,35 +1,28 @@
 """From the root cause's line to its finding: by a known issue, by vLLM's own source, or by a check."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from doctor.core.edits import SetFlag
 from doctor.core.findings import Evidence, Finding, Skip
-from doctor.engine.running import Results, run_checks
 from doctor.explain.case import Case
+from doctor.explain.checking import OF_ONE_FLAG, REFUSED_WORDS, AtHand, Checks
 from doctor.explain.in_place import without_fixes_in_place, without_installs_in_place
-from doctor.explain.matching import Hit, Mention, is_raised_in_vllm, stage_of_mention
+from doctor.explain.matching import Hit, Mention, is_raised_in_vllm
 from doctor.explain.owners import with_owner
 from doctor.explain.ranking import Standing, Suspect
 from doctor.explain.upgrades import advises_upgrade, with_native_model, with_release_numbers, without_commands_for_cuda
 from doctor.explain.values import values_for
 from doctor.explain.workarounds import with_workaround, workaround_for_unknown
 from doctor.fixes.names import for_releases
-from doctor.fixes.verify import with_commands, with_unchecked_commands
+from doctor.fixes.verify import with_unchecked_commands
 from doctor.knowledge.catalogue import Catalogue
 from doctor.read.logs.attempts import Attempt
 from doctor.read.logs.lines import Line
 from doctor.situation import Situation
 
-# Adds what this machine has of the log's model and, if the second argument names its `vllm` folder, of its install.
-AtHand = Callable[[Situation, str | None], Situation]
-
-_REFUSED_WORDS = ("flag-unknown", "stray-argument", "switch-takes-no-value")
 _OF_A_NAME = ("caller-needs-other-vllm", "engine-argument-unknown", "config-attribute-missing", "vllm-files-mixed")
-_OF_ONE_FLAG = {"flag-value-invalid": "a value", "flag-setting-invalid": "a key"}
 _MAY_BE_THE_INSTALL = ("install", "custom-op", "unknown")
-_NOT_SHOWN_BY_AN_ERROR = ("memory", "driver", "system")  # their errors are all known by their words
 _OF_THE_LAUNCH = ("arguments", "model", "quantization", "kernel", "distributed")
 _NAMES_A_SETTING = re.compile(r"[ `'\"](?:--[a-z]|VLLM_|[a-z]+_\w+=)")
 _NOT_THE_USERS_CHOICE = re.compile(r"rchitecture|: \. ")  # the checkpoint names it, or names none
@@ -52,36 +45,11 @@ def findings_for(
     earlier = _warnings(root, searched, case)
     if not situation.vllm:
         return (replace(finding, evidence=evidence), *earlier), ()
-    ignore = _not_to_check(case, ignore)
-    results = run_checks(situation, ignore)
-    # A check that finds the same fault has worked with more than one line, and has tried its fixes.
-    if same := _found_by_a_check(finding, root, searched, results):
-        checked = with_commands(same, situation, results, ignore)
-        checked = with_release_numbers(checked, case, None)
-        finding = replace(checked, severity="error", fixes=checked.fixes or finding.fixes, caused_by=None, unsettled="")
+    checks = Checks(case, situation, ignore)
+    finding = checks.instead_of(finding, root, searched) or finding
     said = {finding.id, *(warning.id for warning in earlier)}
-    others = [found for found in _errors_as_warnings(results, situation, case, ignore) if found.id not in said]
-    return (replace(finding, evidence=evidence + finding.evidence), *earlier, *others), results.skipped
-
-
-def foreseen(case: Case, ignore: Collection[str], at_hand: AtHand | None) -> list[Finding]:
-    """What the checks expect of a start whose log has no outcome yet."""
-    if not case.situation.vllm or not case.situation.launch:
-        return []
-    situation = at_hand(case.situation, None) if at_hand else case.situation
-    ignore = _not_to_check(case, ignore)
-    return _errors_as_warnings(run_checks(situation, ignore), situation, case, ignore)
-
-
-def _not_to_check(case: Case, ignore: Collection[str]) -> Collection[str]:
-    """vLLM logs only what its parser took, and a fork or a plugin adds flags of its own."""
-    return ignore if case.given.launch else {*ignore, *_REFUSED_WORDS, "flag-ambiguous"}
-
-
-def _errors_as_warnings(results: Results, situation: Situation, case: Case, ignore: Collection[str]) -> list[Finding]:
-    disproved = () if case.attempt.stage in (None, "config") else _OF_ONE_FLAG  # the engine started with that value
-    errors = (found for found in results.errors if found.id not in disproved)
-    return [replace(with_commands(found, situation, results, ignore), severity="warning") for found in errors]
+    others = [found for found in checks.as_warnings() if found.id not in said]
+    return (replace(finding, evidence=evidence + finding.evidence), *earlier, *others), checks.results.skipped
 
 
 def evidence_of(*lines: Line) -> tuple[Evidence, ...]:
@@ -111,7 +79,7 @@ def _from_the_log(root: Suspect, searched: Attempt, case: Case, catalogue: Catal
         finding = with_remedies(finding, whole, case, is_broad=root.hit.entry.role == "fallback")
     is_general = root.hit.entry.role == "fallback" and finding.category in ("arguments", "model", "quantization")
     lists_choices = _LISTS_CHOICES.search(whole) and finding.category in ("arguments", "model", "quantization")
-    if not (is_general or lists_choices or advises_upgrade(finding) or finding.id in _OF_ONE_FLAG):
+    if not (is_general or lists_choices or advises_upgrade(finding) or finding.id in OF_ONE_FLAG):
         return finding
     return _with_what_the_source_says(finding, mention, case, whole, is_general)
 
@@ -152,8 +120,8 @@ def _with_what_the_source_says(finding: Finding, mention: Mention, case: Case, w
     settings = settings_of(mention, origin, case, whole)
     if origin and is_general:
         finding = replace(finding, cause=f"{finding.cause} {what_it_tests(origin, settings)}".rstrip())
-    elif settings and finding.id in _OF_ONE_FLAG and "--" not in finding.title:
-        finding = replace(finding, title=f"{settings[0]} has {_OF_ONE_FLAG[finding.id]} that vLLM refuses")
+    elif settings and finding.id in OF_ONE_FLAG and "--" not in finding.title:
+        finding = replace(finding, title=f"{settings[0]} has {OF_ONE_FLAG[finding.id]} that vLLM refuses")
     if (choices := choices_in(whole)) and not _NOT_THE_USERS_CHOICE.search(choices.subject):
         fix = fix_from_choices(choices, settings, case)
         # An entry's own edit comes of knowing this very error, and a near name is often a newer one.
@@ -167,32 +135,6 @@ def _with_what_the_source_says(finding: Finding, mention: Mention, case: Case, w
     return with_release_numbers(finding, case, first_release_without(mention, origin, case) if is_a_bug else None)
 
 
-def _is_fixed_by_a_flag(finding: Finding) -> bool:
-    """Then it is no symptom of what else is wrong with the checkpoint."""
-    return any(isinstance(edit, SetFlag) for fix in finding.fixes[:1] for edit in fix.edits)
-
-
-def _found_by_a_check(finding: Finding, root: Suspect, searched: Attempt, results: Results) -> Finding | None:
-    if same := next((found for found in results.findings if found.id == finding.id), None):
-        return same
-    if root.hit and root.hit.entry.role == "cause" and finding.category not in ("model", "install"):
-        return None
-    if root.hit and root.hit.entry.role == "cause" and finding.category == "model" and _is_fixed_by_a_flag(finding):
-        return None
-    if finding.category in (*_NOT_SHOWN_BY_AN_ERROR, "inconclusive") or (
-        root.hit and root.hit.entry.id.startswith("draft-")
-    ):
-        return None
-    stage = stage_of_mention(root.mention, searched)
-    for error in results.errors:
-        # A fault in the flags or the packages would have ended the start before it came this far.
-        is_passed = error.category in ("arguments", "install") and stage not in (None, "config", "server")
-        may_be_it = not root.hit and error.category not in _NOT_SHOWN_BY_AN_ERROR and not is_passed
-        if error.category == finding.category or may_be_it:
-            return error
-    return None
-
-
 def _vllm_folder(attempt: Attempt) -> str | None:
     frames = (frame for raised in attempt.exceptions for frame in raised.frames if frame.package == "vllm")
     return next((frame.path.removesuffix(f"/{frame.in_vllm}") for frame in frames), None)
@@ -200,7 +142,7 @@ def _vllm_folder(attempt: Attempt) -> str | None:
 
 def _with_every_flag(finding: Finding, line: Line, situation: Situation) -> Finding:
     refused = line.text.partition("unrecognized arguments: ")[2]
-    if not refused or finding.id not in _REFUSED_WORDS:
+    if not refused or finding.id not in REFUSED_WORDS:
         return finding
     from doctor.explain.refused_flags import with_every_flag
 

@@ -6,8 +6,9 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from doctor.core.findings import Diagnosis, Finding
-from doctor.explain.answering import AtHand, as_warnings, findings_for, foreseen
+from doctor.explain.answering import as_warnings, findings_for
 from doctor.explain.case import Case
+from doctor.explain.checking import AtHand, foreseen
 from doctor.explain.matching import Hit, find_hits, stage_of_mention
 from doctor.explain.ranking import Suspect, find_root
 from doctor.explain.scripts import in_a_scripts_terms
