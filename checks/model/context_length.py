@@ -2,24 +2,33 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from packaging.version import Version
 
 from doctor import DropFlag, Finding, Fix, SetFlag, Skip, check, issue
-from doctor.checks.model.families import architecture_for
+from doctor.checks.model.families import architecture_for, runs_on_transformers
 from doctor.plugin import Config, Context, Environment, Facts, Launch, Variables, Vllm
 
-# Every type that get_rope takes in any release.
-_ROPE_TYPES = (
-    *("yarn", "linear", "dynamic", "llama3", "longrope", "default", "su", "mrope", "ntk", "proportional", "mllama4"),
-    *("deepseek_yarn", "deepseek_llama_scaling", "xdrope", "openpangu", "telechat3-yarn"),
-    *("bailing_mrope", "bailing_mrope_yarn"),
-)
+_USUAL_ROPE_TYPES = ("yarn", "linear", "dynamic", "llama3", "longrope")
+_ROPE_TYPES_OF_TRANSFORMERS = (*_USUAL_ROPE_TYPES, "default", "proportional")
+# By the start of the model's type: its config class replaces this one.
+_OWN_ROPE_TYPES = {"hunyuan_vl": "xdrope"}
 # Of transformers: the last version that was seen to leave out rope_type, and the first that was seen to fill it in.
 _LEAVES_ROPE_SCALING, _FILLS_IN_ROPE_SCALING = Version("5.19.0"), Version("5.22.2")
 _ROPE_KEYS = {"linear": ("factor",), "yarn": ("factor",), "llama3": ("factor", "low_freq_factor", "high_freq_factor")}
+_MULTIMODAL_ROPE_KEYS = {
+    **dict.fromkeys(("mrope", "bailing_mrope", "bailing_mrope_yarn"), "mrope_section"),
+    "xdrope": "alpha",
+}
 _WITH_A_LENGTH = ("yarn", "llama3", "longrope", "su")
 _OVERRIDE = "VLLM_ALLOW_LONG_MAX_MODEL_LEN"
+
+
+@dataclass(frozen=True)
+class _UnknownType:
+    problem: str
+    doubt: str = ""  # why the model may start all the same
 
 
 @check(area="model", needs=("model",))
@@ -72,6 +81,9 @@ def rope_settings_are_whole(
             yield (
                 finding if is_proven else finding.in_doubt("It depends on the version of transformers; --deep asks it.")
             )
+        elif unknown := _unknown_type(launch, config, facts, context.rope_type(rope)):
+            finding = issue("rope-settings-invalid", problem=unknown.problem, flag=flag, fixes=fixes)
+            yield finding.in_doubt(unknown.doubt) if unknown.doubt else facts.unless_stale(finding)
         elif unusable := _unusable(config, rope, context.rope_type(rope)):
             yield facts.unless_stale(issue("rope-settings-invalid", problem=unusable, flag=flag, fixes=fixes))
         elif problem := _rope_problem(context, rope, from_flag=bool(flag)):
@@ -82,6 +94,10 @@ def rope_settings_are_whole(
         elif may_fill_in and (lacking := _lacking_keys(rope, context.rope_type(rope))):
             finding = issue("rope-settings-invalid", problem=lacking, flag=flag, fixes=fixes)
             yield finding.in_doubt("This architecture may fill in such keys; --deep builds it.")
+        elif (key := _MULTIMODAL_ROPE_KEYS.get(str(context.rope_type(rope)))) and key not in rope:
+            problem = f"the type {context.rope_type(rope)} lacks {key}"
+            finding = issue("rope-settings-invalid", problem=problem, flag=flag, fixes=fixes)
+            yield finding.in_doubt("The config's class may replace the type or fill in the key; --deep builds it.")
     if moved := _renamed_scaling(launch, context):
         yield issue("rope-override-ignored", fixes=[moved])
 
@@ -131,15 +147,35 @@ def _is_usual(config: Config) -> bool:
     return config.get("architectures") == [architecture_for(config.get("model_type"))]
 
 
+def _unknown_type(launch: Launch | None, config: Config, facts: Facts, kind: object) -> _UnknownType | None:
+    types, name, model_type = facts.release.section("rope_types"), str(kind), str(config.get("model_type"))
+    is_its_own = any(model_type.startswith(start) and name == own for start, own in _OWN_ROPE_TYPES.items())
+    if kind is None or not types or is_its_own or types.get(name) == "renamed":
+        return None
+    usual = f"the usual ones are {', '.join(_USUAL_ROPE_TYPES)}"
+    if launch and runs_on_transformers(config, launch, facts):
+        if name in _ROPE_TYPES_OF_TRANSFORMERS:
+            return None
+        if name in types:
+            problem = f"the type {name} is unknown to transformers, which runs this model; {usual}"
+            return _UnknownType(problem, "Another version of transformers may have it; --deep builds the model.")
+    elif name in types or (_is_usual(config) and model_type.startswith("deepseek")):  # it takes any for YaRN
+        return None
+    problem = f"the type {name[:40] or repr(name)} is unknown to vLLM {facts.release.version}; {usual}"
+    if "auto_map" in config:
+        return _UnknownType(problem, "The checkpoint's own code may replace the type.")
+    if not _is_usual(config) or model_type == "gpt_oss":  # its class builds YaRN whatever the type
+        return _UnknownType(problem, "This architecture may replace the type, or have no RoPE; --deep builds it.")
+    return _UnknownType(problem)
+
+
 def _unusable(config: Config, rope: Mapping[str, object], kind: object) -> str | None:
     if not _is_usual(config):
         return None
     if "Deepseek" in str(config["architectures"]):
         return _unusable_as_yarn(rope, kind)
-    if "auto_map" in config:  # its own code may replace the type
+    if "auto_map" in config:  # its own code may fill in keys
         return None
-    if kind and kind not in _ROPE_TYPES:
-        return f"the type {str(kind)[:40]} is unknown; the usual ones are {', '.join(_ROPE_TYPES[:5])}"
     return _lacking_keys(rope, kind)
 
 

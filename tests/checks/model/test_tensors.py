@@ -223,6 +223,23 @@ def test_layers_that_differ_by_design_or_unnoticed_raise_no_doubt(checked, optio
     assert not {"weights-not-initialized", "weight-name-unknown"} & {each.id for each in found}
 
 
+@pytest.mark.parametrize(
+    ("kind", "options", "verdict"),
+    [
+        *[("ntk_aware", UNTABLED, "unknown"), ("linear", UNTABLED, "ok"), ("", {}, "fail"), (["yarn"], {}, "fail")],
+        ("ntk_aware", {"auto_map": {"AutoConfig": "own.Config"}}, "unknown"),
+        *[("openpangu", {"vllm": "0.29.0"}, "ok"), ("openpangu", {"vllm": "0.36.0"}, "fail")],
+        *[("ntk", {"vllm": "0.29.0"}, "ok"), ("ntk", {"vllm": "0.36.0"}, "unknown")],  # then through transformers
+        *[("mrope", {}, "unknown"), ("bailing_mrope", {"vllm": "0.33.0"}, "unknown")],
+        ("xdrope", {"architectures": ["HunYuanVLForConditionalGeneration"], "model_type": "hunyuan_vl"}, "ok"),
+    ],
+)
+def test_a_rope_type_is_held_to_the_release_and_the_back_end(checked, kind, options, verdict):
+    found = checked(rope_scaling={"rope_type": kind, "factor": 2.0, "alpha": 1000}, **options).findings
+    verdicts = ["unknown" if each.unsettled else "fail" for each in found if each.id == "rope-settings-invalid"]
+    assert (verdicts or ["ok"]) == [verdict]
+
+
 def test_a_bias_that_one_part_of_a_fused_layer_lacks_is_not_ok(checked):
     added = in_each_layer({"self_attn.k_proj.bias": [1024], "self_attn.v_proj.bias": [1024]})
     diagnosis = checked(architectures=["Qwen2ForCausalLM"], model_type="qwen2", added=added)

@@ -57,6 +57,16 @@ def activations(source: Source) -> Section:
     return _present(sorted({name for name in names if _ACTIVATION.fullmatch(name)}))
 
 
+def rope_types(source: Source) -> Section:
+    """Those that `get_rope` builds, and the old names that the reader of configs replaces, for any back end."""
+    paths = source.find("model_executor/layers/rotary_embedding*.py", having="def get_rope(")
+    tests = [test for path in paths for test in re.findall(r"if scaling_type (?:==|in) ([^:]*):", source.text(path))]
+    built = {name: "built" for test in tests for name in _quoted(test)}
+    renamed = re.findall(r'if rope_\w+\["rope_type"\] == "([^"]+)"', source.text("transformers_utils/config.py"))
+    # Without the usual ones, the code has another form, and a part of the list would refuse good configs.
+    return dict.fromkeys(renamed, "renamed") | built if {"default", "linear", "yarn"} <= set(built) else {}
+
+
 def kv_connectors(source: Source) -> Section:
     factory = source.text("distributed/kv_transfer/kv_connector/factory.py")
     return _present(re.findall(r'register_connector\(\s*"(\w+)"', factory))

@@ -36,6 +36,7 @@ FROM_SOURCE: Mapping[str, Callable[[Source], Section]] = {
         registries.chat_templates,
         registries.activations,
         required_activations,
+        registries.rope_types,
         registries.kv_connectors,
         registries.missing_interfaces,
         registries.subcommands,
