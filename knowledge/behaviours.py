@@ -165,6 +165,9 @@ _MODELS = {
     "takes-qwen-text-models-under-their-prefix": current(
         (0, 28), "model_executor/models/qwen3_5.py Qwen3_5ForCausalLMBase hf_to_vllm_mapper", confirmed="0.36.0"
     ),
+    "builds-key-norms-in-shared-layers": past(
+        _FIRST, (0, 30), "model_executor/models/gemma4.py Gemma4Attention.__init__ k_norm"
+    ),
     "keeps-glm-routers-plain": past((0, 10, 1), (0, 31), "model_executor/models/glm4_moe.py Glm4MoE.__init__ gate"),
     "pads-narrow-experts": current((0, 19), f"{_EXPERTS}._narrow_expert_data_for_padding", confirmed="0.36.0"),
     "splits-experts-by-stored-width": current(

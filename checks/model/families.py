@@ -90,8 +90,19 @@ def is_plain_text_model(config: Config, text_config: Config) -> bool:
     return config is text_config and "auto_map" not in config and "ForCausalLM" in str(config.get("architectures"))
 
 
+def has_plain_language_model(config: Config, text_config: Config) -> bool:
+    """A multimodal model whose decoder's tensors probably mean what they do in Llama."""
+    is_multimodal = config is not text_config or "vision_config" in config or "audio_config" in config
+    # With code of its own, only a decoder of a usual type is known to be built as usual.
+    return is_multimodal and ("auto_map" not in config or bool(architecture_for(text_config.get("model_type"))))
+
+
 def architecture_for(model_type: object) -> str | None:
     return next((name for name, family in _FAMILIES.items() if family.model_type == model_type), None)
+
+
+def norms_of(model_type: object) -> tuple[str, ...]:
+    return next((family.norms for family in _FAMILIES.values() if family.model_type == model_type), ())
 
 
 def unless_known(finding: Finding, family: Family | None) -> Finding:

@@ -11,6 +11,7 @@ from doctor.checks.model.families import (
     Family,
     architecture_for,
     family_of,
+    has_plain_language_model,
     is_plain_text_model,
     is_quantized,
     loads_tensors,
@@ -18,7 +19,7 @@ from doctor.checks.model.families import (
     unless_known,
 )
 from doctor.checks.model.tensors_missing import may_pool, missing_tensors
-from doctor.checks.model.tensors_uneven import probably_missing
+from doctor.checks.model.tensors_uneven import language_model, probably_missing
 from doctor.plugin import Config, Facts, Launch, Model
 
 _FROM_PEFT = re.compile(r"^base_model(?=\.model\.)|(?<=\.)(?:base_layer|lora_[AB])(?=\.)")
@@ -36,6 +37,7 @@ _QUANTIZED = {
 _OWN_NAME = re.compile(r"(?:model\.(?!language_model\.)|lm_head\.|layers\.|embed_tokens\.|norm\.)")
 # The heads that training adds, and the prefixes of other classes.
 _FOREIGN_NAME = re.compile(r"(?:v_head|value_head|score|(?:model\.)?language_model|transformer\.embed_tokens)\.")
+_VALUE_HEADS = ("v_head.", "value_head.")
 _OF_A_BLOCK: dict[Block, str] = {
     "experts": ".experts.",
     "latent attention": ".kv_b_proj.",
@@ -59,7 +61,8 @@ def tensors_have_the_models_names(
     if not (model.outline and loads_tensors(launch)):
         return
     family = family_of(config, launch, facts)
-    is_usual = family or is_plain_text_model(config, text_config)
+    decoder = _decoder(model, launch, config, text_config)
+    is_usual = family or decoder
     if finding := _wrapped(model, may_keep_adapters=not is_usual) or _quantized_without_config(model, launch, config):
         yield unless_known(finding, family)
     elif family and any("_layernorm." in each.name or ".self_attn." in each.name for each in model.outline):
@@ -69,13 +72,10 @@ def tensors_have_the_models_names(
             yield unexpected
         elif missing := [*missing_tensors(model, launch, config, text_config, family, facts, other)]:
             yield from missing
-        elif is_plain_text_model(config, text_config):
-            yield from _uneven(model, launch, config, facts)
-    elif is_plain_text_model(config, text_config):
-        if not may_pool(launch, model) and (name := _foreign_name(model, config, facts)):
-            yield unless_known(_unknown_name(name), None)
-        else:
-            yield from _uneven(model, launch, config, facts)
+        elif decoder:
+            yield from _doubts(model, decoder, launch, config, text_config, facts)
+    elif decoder:
+        yield from _doubts(model, decoder, launch, config, text_config, facts)
 
 
 @check(area="model")
@@ -91,13 +91,27 @@ def vision_tower_has_vllms_names(launch: Launch, model: Model, config: Config, f
         yield finding.in_doubt("vLLM may leave the encoder out; --deep runs its loader.") if is_left_out else finding
 
 
-def _uneven(model: Model, launch: Launch, config: Config, facts: Facts) -> Iterator[Finding]:
-    if lacking := probably_missing(model, config, facts.vllm, is_plain=not is_quantized(launch, config)):
+def _decoder(model: Model, launch: Launch, config: Config, text_config: Config) -> Model | None:
+    """The part of the checkpoint whose tensors can be judged by those beside them."""
+    if is_plain_text_model(config, text_config):
+        return model
+    is_judged = has_plain_language_model(config, text_config) and not launch.get("mm_encoder_only")
+    return language_model(model) if is_judged else None
+
+
+def _doubts(
+    model: Model, decoder: Model, launch: Launch, config: Config, text_config: Config, facts: Facts
+) -> Iterator[Finding]:
+    if not may_pool(launch, model) and (name := _foreign_name(model, config, text_config, facts)):
+        yield unless_known(_unknown_name(name), None)
+    elif lacking := probably_missing(decoder, text_config, facts.vllm, is_plain=not is_quantized(launch, config)):
         yield unless_known(issue("weights-not-initialized", missing=", ".join(lacking)), None)
 
 
-def _foreign_name(model: Model, config: Config, facts: Facts) -> str | None:
-    """A few classes take the text half of their multimodal checkpoint as it is named there."""
+def _foreign_name(model: Model, config: Config, text_config: Config, facts: Facts) -> str | None:
+    if not is_plain_text_model(config, text_config):  # each multimodal class has prefixes of its own
+        return next((each.name for each in model.outline if each.name.startswith(_VALUE_HEADS)), None)
+    # A few classes take the text half of their multimodal checkpoint as it is named there.
     kind = str(config.get("model_type"))
     takes_prefix = kind.startswith("gemma4") or (
         kind.startswith("qwen3_5") and facts.vllm.does("takes-qwen-text-models-under-their-prefix")
@@ -107,7 +121,7 @@ def _foreign_name(model: Model, config: Config, facts: Facts) -> str | None:
 
 
 def _unknown_name(name: str) -> Finding:
-    return issue("weight-name-unknown", name=name, value_head=name.startswith(("v_head.", "value_head.")))
+    return issue("weight-name-unknown", name=name, value_head=name.startswith(_VALUE_HEADS))
 
 
 def _wrapped(model: Model, may_keep_adapters: bool) -> Finding | None:

@@ -240,6 +240,73 @@ def test_a_rope_type_is_held_to_the_release_and_the_back_end(checked, kind, opti
     assert (verdicts or ["ok"]) == [verdict]
 
 
+MULTIMODAL = {"architectures": ["Mistral3ForConditionalGeneration"], "model_type": "mistral3", "vision_config": {}}
+DECODER = EIGHT_BILLION | {"model_type": "mistral", "hidden_act": "silu"}
+OWN_CODE = {"auto_map": {"AutoConfig": "own.Config"}}
+# A speech encoder, with no gate and no bias on its keys.
+ENCODER = {
+    f"encoder.layers.0.{name}": ("BF16", [8])
+    for name in ("ff1.up_proj.weight", "ff1.down_proj.weight", "self_attn.q_proj.bias", "input_layernorm.weight")
+}
+
+
+@pytest.fixture
+def doubts(checked):
+    def run(*flags, text=None, added=None, **options):
+        options = MULTIMODAL | {"rename": ("model.", "model.language_model.")} | options
+        found = checked(*flags, text_config=DECODER | (text or {}), added=ENCODER | (added or {}), **options).findings
+        about_tensors = ("weights-not-initialized", "weight-name-unknown", "adapter-served-as-model")
+        assert all(each.unsettled for each in found if each.id in about_tensors)
+        return [f"{each.title} {each.cause}" for each in found if each.id in about_tensors]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ({"without": "layers.7.mlp.gate_proj"}, "mlp.gate_proj.weight"),
+        ({"without": "k_proj", "rename": ("model.", "language_model.model.")}, "self_attn.k_proj.weight"),
+        ({"without": "layers.7.input_layernorm", **OWN_CODE}, "input_layernorm.weight"),
+        ({"without": "post_attention_layernorm"}, "post_attention_layernorm.weight"),
+        ({"without": "model.norm"}, "the final norm"),
+        ({"without": "model.norm", "added": {"model.per_layer_projection_norm.weight": ("BF16", [8])}}, "final norm"),
+        ({"rename": ("", ""), "added": {"model.layers.0.router.per_expert_scale": ("BF16", [8])}}, "per_expert_scale"),
+        ({"added": {"v_head.summary.weight": ("BF16", [1, 4096])}}, "v_head"),
+        ({"rename": ("o_proj.", "o_proj.base_layer.")}, "adapter"),
+        ({"without": "1.self_attn.v_proj", "text": {"num_kv_shared_layers": 2}}, "self_attn.v_proj.weight"),
+    ],
+)
+def test_the_language_model_of_a_multimodal_one_is_judged(doubts, fault, said):
+    [doubt] = doubts(**fault)
+    assert said in doubt
+
+
+KEYS_AS_VALUES = {"attention_k_eq_v": True, "layer_types": ["sliding_attention"] * 31 + ["full_attention"]}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"without": "layers.31.self_attn.v_proj", "text": KEYS_AS_VALUES},
+        {"without": "layers.31.self_attn.v_proj", "text": KEYS_AS_VALUES, "vllm": "0.19.1"},
+        {"without": "k_proj", "text": {"model_type": "own"}, **OWN_CODE},
+        {"without": "k_proj", "added": {"llm.layers.0.norm.weight": ("BF16", [8])}},  # either may be the decoder
+        {"rename": ("gate_proj", "linear_gate")},
+    ],
+)
+def test_a_multimodal_model_that_may_be_sound_raises_no_doubt(doubts, options):
+    assert doubts(**options) == []
+
+
+@pytest.mark.parametrize(("vllm", "count"), [("0.29.0", 1), ("0.30.0", 0)])
+def test_only_older_releases_want_key_norms_in_layers_that_share_keys(doubts, vllm, count):
+    norms = in_each_layer({"self_attn.q_norm.weight": [128], "self_attn.k_norm.weight": [128]})
+    del norms["model.layers.31.self_attn.k_norm.weight"]
+    assert len(doubts(vllm=vllm, rename=("", ""), added=norms, text={"num_kv_shared_layers": 1})) == count
+
+
 def test_a_bias_that_one_part_of_a_fused_layer_lacks_is_not_ok(checked):
     added = in_each_layer({"self_attn.k_proj.bias": [1024], "self_attn.v_proj.bias": [1024]})
     diagnosis = checked(architectures=["Qwen2ForCausalLM"], model_type="qwen2", added=added)
