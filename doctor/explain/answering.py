@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from doctor.core.findings import Evidence, Finding, Skip
 from doctor.explain.case import Case
-from doctor.explain.checking import OF_ONE_FLAG, REFUSED_WORDS, AtHand, Checks
+from doctor.explain.checking import REFUSED_WORDS, AtHand, Checks
 from doctor.explain.in_place import without_fixes_in_place, without_installs_in_place
 from doctor.explain.matching import Hit, Mention, is_raised_in_vllm
 from doctor.explain.owners import with_owner
@@ -22,6 +22,7 @@ from doctor.read.logs.lines import Line
 from doctor.situation import Situation
 
 _OF_A_NAME = ("caller-needs-other-vllm", "engine-argument-unknown", "config-attribute-missing", "vllm-files-mixed")
+_OF_ONE_FLAG = {"flag-value-invalid": "a value", "flag-setting-invalid": "a key"}
 _MAY_BE_THE_INSTALL = ("install", "custom-op", "unknown")
 _OF_THE_LAUNCH = ("arguments", "model", "quantization", "kernel", "distributed")
 _NAMES_A_SETTING = re.compile(r"[ `'\"](?:--[a-z]|VLLM_|[a-z]+_\w+=)")
@@ -79,7 +80,7 @@ def _from_the_log(root: Suspect, searched: Attempt, case: Case, catalogue: Catal
         finding = with_remedies(finding, whole, case, is_broad=root.hit.entry.role == "fallback")
     is_general = root.hit.entry.role == "fallback" and finding.category in ("arguments", "model", "quantization")
     lists_choices = _LISTS_CHOICES.search(whole) and finding.category in ("arguments", "model", "quantization")
-    if not (is_general or lists_choices or advises_upgrade(finding) or finding.id in OF_ONE_FLAG):
+    if not (is_general or lists_choices or advises_upgrade(finding) or finding.id in _OF_ONE_FLAG):
         return finding
     return _with_what_the_source_says(finding, mention, case, whole, is_general)
 
@@ -120,8 +121,8 @@ def _with_what_the_source_says(finding: Finding, mention: Mention, case: Case, w
     settings = settings_of(mention, origin, case, whole)
     if origin and is_general:
         finding = replace(finding, cause=f"{finding.cause} {what_it_tests(origin, settings)}".rstrip())
-    elif settings and finding.id in OF_ONE_FLAG and "--" not in finding.title:
-        finding = replace(finding, title=f"{settings[0]} has {OF_ONE_FLAG[finding.id]} that vLLM refuses")
+    elif settings and finding.id in _OF_ONE_FLAG and "--" not in finding.title:
+        finding = replace(finding, title=f"{settings[0]} has {_OF_ONE_FLAG[finding.id]} that vLLM refuses")
     if (choices := choices_in(whole)) and not _NOT_THE_USERS_CHOICE.search(choices.subject):
         fix = fix_from_choices(choices, settings, case)
         # An entry's own edit comes of knowing this very error, and a near name is often a newer one.

@@ -18,7 +18,6 @@ from doctor.situation import Situation
 AtHand = Callable[[Situation, str | None], Situation]
 
 REFUSED_WORDS = ("flag-unknown", "stray-argument", "switch-takes-no-value")
-OF_ONE_FLAG = {"flag-value-invalid": "a value", "flag-setting-invalid": "a key"}
 _NOT_SHOWN_BY_AN_ERROR = ("memory", "driver", "system")  # their errors are all known by their words
 
 
@@ -37,8 +36,8 @@ class Checks:
         return replace(checked, severity="error", fixes=checked.fixes or finding.fixes, caused_by=None, unsettled="")
 
     def as_warnings(self) -> list[Finding]:
-        disproved = () if self._case.attempt.stage in (None, "config") else OF_ONE_FLAG  # the engine started with it
-        errors = (found for found in self.results.errors if found.id not in disproved)
+        has_started = self._case.attempt.stage not in (None, "config")  # some values are refused later, but no keys
+        errors = (found for found in self.results.errors if not (has_started and found.id == "flag-setting-invalid"))
         return [replace(self._with_commands(found), severity="warning") for found in errors]
 
     def _with_commands(self, finding: Finding) -> Finding:
