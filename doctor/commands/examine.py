@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from doctor.commands.examine_machine import examine_hardware, examine_machine, what_if_vllm
-from doctor.commands.examine_model import with_model
+from doctor.commands.examine_model import with_its_code, with_model
 from doctor.core.errors import InputError
 from doctor.engine.registry import installed_checks
 from doctor.read.deployments.engines import is_a_whole_file, starts_a_container
@@ -67,7 +67,7 @@ def examine(
         launch = replace(launch, from_a_file=True)
     if is_a_whole_file(given):
         machine = machine.without("servers", _MORE_SERVERS)
-    situation = with_model(replace(machine, launch=launch), checkpoints)
+    situation = with_its_code(with_model(replace(machine, launch=launch), checkpoints))
     if situation.environment:
         from doctor.read.machine import observe_host
 

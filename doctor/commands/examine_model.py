@@ -34,6 +34,19 @@ def with_model(situation: Situation, checkpoints: Mapping[str, str] | None = Non
     return situation
 
 
+def with_its_code(situation: Situation) -> Situation:
+    """For an install on this machine: whether vLLM's code for the model imports."""
+    environment, listed = (
+        situation.environment,
+        situation.model.config.get("architectures") if situation.model else None,
+    )
+    if not environment or not environment.vllm_folder or not isinstance(listed, list):
+        return situation
+    from doctor.read.install.environment import with_model_imports
+
+    return replace(situation, environment=with_model_imports(environment, list(map(str, listed))))
+
+
 def _with_checkpoints(situation: Situation, checkpoints: Mapping[str, str] | None) -> Situation:
     launch = situation.launch
     if launch and (references := left_open_by_script(launch, or_newest(situation.vllm))):

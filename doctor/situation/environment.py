@@ -30,7 +30,7 @@ class Unmet:
 
 @frozen
 class BrokenImport:
-    """An import statement that runs at every start and cannot succeed."""
+    """An import statement that is sure to run, and cannot succeed."""
 
     importer: str  # a module
     importer_package: str
@@ -98,6 +98,7 @@ class Environment:
     plugins: tuple[str, ...] = ()
     platform_plugins: tuple[str, ...] = ()  # those of them that bring another kind of device
     broken_imports: tuple[BrokenImport, ...] = ()
+    broken_model_imports: tuple[BrokenImport, ...] = ()  # in vLLM's code for the launch's model
     transformers_clashes: tuple[str, ...] = ()  # what vLLM does that this transformers no longer allows
     kernels_too_new: bool = False  # Hugging Face's `kernels` package stops the import of this transformers
     starlette_too_new: bool = False  # this FastAPI can make no router with it

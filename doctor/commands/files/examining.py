@@ -7,7 +7,7 @@ from typing import Any
 
 from doctor.commands.examine_container import situation_of
 from doctor.commands.examine_machine import what_if_vllm
-from doctor.commands.examine_model import with_model
+from doctor.commands.examine_model import with_its_code, with_model
 from doctor.commands.files.choosing import choose
 from doctor.commands.files.sharing import with_neighbours
 from doctor.core.background import map_in_order
@@ -101,7 +101,7 @@ class Examiner:
         bare = [self._situation(server, flags, is_alone=len(servers) == 1) for server in servers]
 
         def read(place: int) -> Situation:
-            return with_model(bare[place], {**servers[place].checkpoints, **self.checkpoints})
+            return with_its_code(with_model(bare[place], {**servers[place].checkpoints, **self.checkpoints}))
 
         # Threads only pay while they wait for the Hub, so there is one for each model and not for each server.
         places = list({each.launch and each.launch.model: place for place, each in enumerate(bare)}.values())

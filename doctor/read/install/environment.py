@@ -1,7 +1,7 @@
 """The target environment, from the cache where its files are unchanged."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
@@ -11,7 +11,7 @@ from packaging.version import InvalidVersion, Version
 from doctor.read.install import cache
 from doctor.read.install.interpreter import Describe, PythonFailed, ask_python, find_python
 from doctor.situation.codec import decode
-from doctor.situation.environment import Environment
+from doctor.situation.environment import BrokenImport, Environment
 from doctor.situation.vllm import Vllm
 
 # Editable installs of these are located through the interpreter's import hooks.
@@ -39,6 +39,27 @@ def read_environment(named: str | None, variables: Mapping[str, str], *, may_run
         return Environment(python, "", failure=str(error))
     cache.store(key, asdict(environment), files)
     return environment
+
+
+def with_model_imports(environment: Environment, architectures: Sequence[str]) -> Environment:
+    python = environment.python
+    key = (python, environment.vllm_folder, os.environ.get("PYTHONPATH"), tuple(architectures))
+    with suppress(ValueError):
+        return replace(environment, broken_model_imports=decode(tuple[BrokenImport, ...], cache.load(key)))
+    from doctor.read.install.interpreter_files import read_python
+    from doctor.read.install.reader import InstallReader
+
+    describe = (
+        partial(ask_python, python, variables=os.environ) if environment.may_run else partial(read_python, python)
+    )
+    files = cache.Files()
+    try:
+        reader = InstallReader(describe(_LOCATED), describe, os.environ, files)
+        broken = reader.broken_model_imports(architectures, environment.unmet)
+    except PythonFailed:
+        return environment
+    cache.store(key, list(map(asdict, broken)), files)
+    return replace(environment, broken_model_imports=broken)
 
 
 def installed_vllm(environment: Environment) -> Vllm | None:

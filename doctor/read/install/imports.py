@@ -69,8 +69,10 @@ class Walk:
     misses: list[Miss] = field(default_factory=list)
 
 
-def walk_imports(modules: Modules, entries: Iterable[str], true_conditions: Collection[bytes] = ()) -> Walk:
-    """`entries` that do not exist are passed over, since they differ by release."""
+def walk_imports(
+    modules: Modules, entries: Iterable[str], true_conditions: Collection[bytes] = (), within: tuple[str, ...] = ("",)
+) -> Walk:
+    """`entries` that do not exist are passed over, since they differ by release. Only modules `within` are read."""
     walk = Walk()
     queue: deque[Module] = deque()
     judged: set[tuple[str, str]] = set()
@@ -83,7 +85,7 @@ def walk_imports(modules: Modules, entries: Iterable[str], true_conditions: Coll
             if not (module := modules.find(name)):
                 return None
             walk.reached[name] = module
-            if not name.startswith(_SELF_CONTAINED):
+            if name.startswith(within) and not name.startswith(_SELF_CONTAINED):
                 queue.append(module)
         return walk.reached[name]
 
@@ -187,7 +189,9 @@ def _surely_absent(modules: Modules, name: str) -> str | None:
     for depth, part in enumerate(parts, 1):
         prefix = ".".join(parts[:depth])
         if not (module := modules.find(prefix)):
-            redirects = _REDIRECTS_IMPORTS.search(above) and (part.encode() in above or b"__path__" in above)
+            # transformers 5 makes up the names of the "fast" modules that it dropped.
+            is_named = part.encode() in above or (part.endswith("_fast") and b'}_fast"' in above)
+            redirects = _REDIRECTS_IMPORTS.search(above) and (is_named or b"__path__" in above)
             unlisted = any(path.rpartition("/")[2] in parts for path in modules.files.unread)
             return None if redirects or unlisted else prefix
         if module.compiled or not module.folders:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
 from pathlib import Path
@@ -21,6 +21,7 @@ from doctor.read.install.clashes import (
 from doctor.read.install.compiled_ops import compiled_op_faults
 from doctor.read.install.imports import Miss
 from doctor.read.install.interpreter import Describe, Interpreter
+from doctor.read.install.model_code import misses_of_model
 from doctor.read.install.modules import Modules
 from doctor.read.install.packages import Distribution, Packages
 from doctor.read.install.python_ops import python_op_faults
@@ -87,6 +88,9 @@ class InstallReader:
             torch=self._torch,
         )
         return self._with_vllm(environment, required) if "vllm" in self._installed else environment
+
+    def broken_model_imports(self, architectures: Sequence[str], unmet: Sequence[Unmet]) -> tuple[BrokenImport, ...]:
+        return _first(self._broken_imports(misses_of_model(self._modules, architectures), unmet))
 
     def _with_vllm(self, environment: Environment, required: set[str]) -> Environment:
         vllm, module = self._installed["vllm"], self._modules.find("vllm")
@@ -198,7 +202,7 @@ class InstallReader:
         exact = [each for each in others if each.operator == "=="]
         return ",".join(dict.fromkeys(map(str, exact[:1] or [*bounds[-1:], *others])))
 
-    def _broken_imports(self, misses: list[Miss], unmet: list[Unmet]) -> Iterator[BrokenImport]:
+    def _broken_imports(self, misses: list[Miss], unmet: Sequence[Unmet]) -> Iterator[BrokenImport]:
         tops = {miss.module for miss in misses if "." not in miss.module and not miss.name}
         located = self._describe(tops).locations if tops else {}
         absent = [each for each in unmet if each.package not in self._installed]

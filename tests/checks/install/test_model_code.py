@@ -1,0 +1,68 @@
+"""vLLM's code for one model may fail to import in an install that serves others."""
+
+import json
+
+import pytest
+from stand_ins.checkpoint import write_checkpoint
+
+from doctor.commands.diagnose import diagnose
+from doctor.commands.examine import examine
+
+ISSUE = "model-code-does-not-import"
+REGISTRY = """_MODELS = {
+    "LlamaForCausalLM": ("llama", "LlamaForCausalLM"),
+    "MistralForCausalLM": (
+        "mistral",
+        "MistralForCausalLM",
+    ),
+}
+"""
+
+
+@pytest.fixture
+def found(install, tmp_path):
+    def check(statement, *flags, architecture="MistralForCausalLM"):
+        models = "vllm/model_executor/models"
+        install.write(f"{models}/registry.py", REGISTRY)
+        install.write(f"{models}/llama.py", "")
+        install.write(f"{models}/mistral.py", "from .pixtral import Tower\n")
+        install.write(f"{models}/pixtral.py", f"{statement}\n")
+        if not (config := tmp_path / "model/config.json").exists():
+            write_checkpoint(config.parent)
+        config.write_text(json.dumps({**json.loads(config.read_text()), "architectures": [architecture]}))
+        situation = examine([str(config.parent), *flags], python=str(install.python))
+        return next((finding for finding in diagnose(situation).findings if finding.id == ISSUE), None)
+
+    return check
+
+
+def test_a_name_that_the_models_code_imports_must_be_there(found):
+    finding = found("from transformers import Rotary")
+    assert (finding.severity, finding.title) == (
+        "error",
+        "vLLM's code for this model imports Rotary, which transformers 4.52.4 lacks",
+    )
+    assert finding.fixes[0].text.startswith("Upgrade vLLM")
+
+
+def test_it_stops_only_a_launch_that_takes_that_code(found):
+    assert not found("from transformers import Rotary", architecture="LlamaForCausalLM")
+    assert not found("from transformers import Rotary", "--model-impl", "transformers")
+
+
+def test_a_package_that_has_moved_since_the_release_goes_back(found, install):
+    install.package("transformers", "4.57.0", {"transformers/__init__.py": "class PretrainedConfig: pass\n"})
+    assert "transformers==4.52.4" in found("from transformers import Rotary").fixes[0].command
+
+
+def test_only_a_package_that_is_known_by_name_is_offered(found):
+    assert found("import timm").fixes[0].command.endswith("install timm")
+    assert not any(fix.command for fix in found("import frob").fixes)
+
+
+def test_a_fast_module_that_transformers_makes_up_is_not_missing(found, install):
+    statement = "from transformers.images_fast import Processor"
+    assert found(statement)
+    aliases = 'class PretrainedConfig: pass\nsys.modules[f"{__name__}.{name}_fast"] = alias\n'
+    install.write("transformers/__init__.py", aliases)
+    assert not found(statement)
