@@ -108,7 +108,7 @@ parts:
   - words: ['\b(?:MTP|DFlash\d?|DSpark|EAGLE3?)\b', '(?i:draft model|\bdrafter\b)']
     frames: [/spec_decode/, '(?:[_/]mtp|_eagle3?|_dflash)\.py']
     fixes:
-      - text: It failed in speculative decoding. Start without it.
+      - text: It failed in speculative decoding. Start without --speculative-config.
         drop: [--speculative-config]
 
   - words: [KV connector]
@@ -166,7 +166,7 @@ parts:
     frames: [config/speculative\.py]
     broad: true
     fixes:
-      - text: It failed in speculative decoding. Start without it.
+      - text: It failed in speculative decoding. Start without --speculative-config.
         drop: [--speculative-config]
 
   - words: ['(?i:\beplb\b)', is_mixture_of_experts]

@@ -14,7 +14,10 @@ _FLAG = "--speculative-config"
 _SHORT_FLAGS = {"method": "spec_method", "model": "spec_model", "num_speculative_tokens": "spec_tokens"}
 _NEED_A_DRAFT = (None, "draft_model", "eagle", "eagle3", "medusa", "mlp_speculator")
 _PREDICTION_LAYERS = ("num_nextn_predict_layers", "mtp_num_hidden_layers", "num_mtp_modules")
-_NO_PREDICTION_LAYERS = ("llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen3_moe", "gemma2", "gemma3_text", "phi3")
+_NO_PREDICTION_LAYERS = (
+    *("llama", "mistral", "mixtral", "qwen2", "qwen2_moe", "qwen3", "qwen3_moe", "gemma", "gemma2", "gemma3_text"),
+    *("phi3", "granite", "gpt_oss", "olmo2", "olmo3", "smollm3", "starcoder2", "opt", "gpt2"),
+)
 _ORDINARY_MODEL = re.compile(r"(?:Llama|Mistral|Mixtral|Qwen[23](?:Moe)?|Gemma[23]?|Phi3|Granite|OPT)ForCausalLM")
 _NAMES_A_METHOD = re.compile(r"eagle|dfl|dspark|domino|xpress|medusa|mtp|specul", re.IGNORECASE)
 _STATES_ITS_TOKENS = ("n_predict", "num_lookahead_tokens", "speculators_config", "block_size", *_PREDICTION_LAYERS)

@@ -23,6 +23,10 @@ _QUOTED = re.compile(r"['\"`]([\w.-]{3,60})['\"`]")
 _KEY = re.compile(r"\b(?:hf_|text_)?config\.([a-z]\w+)\b(?!\()|\b(hidden_act\w*|rope_type)")
 # As the layers call them.
 _KEYS = {"num_heads": "num_attention_heads", "num_kv_heads": "num_key_value_heads", "num_embeddings": "vocab_size"}
+# As transformers' checks of a config word them.
+_KEYS_IN_WORDS = {"hidden size": "hidden_size", "number of attention heads": "num_attention_heads"}
+_OF_ROPE = ("rope_parameters (or rope_scaling)", "head_dim", "architectures")
+_OF_ITS_INPUT = "unhashable|NoneType|broadcast|size of tensor|shape"  # and not of a kernel or an import
 _FILLED_BY_VLLM = ("static_forward_context", "static_all_moe_layers", "enabled_custom_ops", "disabled_custom_ops")
 _NOT_SETTINGS = ("model", "model_tag", "config", "device", "hf_config_path")  # every launch has them, or none
 
@@ -68,10 +72,13 @@ def _holding_the_value(said: str, case: Case) -> Iterator[Setting]:
 
 
 def _read_by_inner_frames(mention: Mention) -> Iterator[Setting]:
-    """A failed lookup, such as ACT2FN[config.hidden_act], shows its key in the quoted source."""
+    """A failed lookup, such as ACT2FN[config.hidden_act], shows its key in the quoted source. RoPE reads only a few."""
     if mention.raised and mention.raised.type in ("KeyError", "ZeroDivisionError"):
         sources = " ".join(frame.source for frame in mention.raised.frames[-3:])
         yield from (Setting("key", found[1] or found[2]) for found in _KEY.finditer(sources))
+    inner = next((frame.in_vllm for frame in reversed(mention.frames) if frame.in_vllm), "")
+    if "/rotary_embedding" in inner and mention.raised and re.search(_OF_ITS_INPUT, mention.line.text[:600]):
+        yield from (Setting("key", key) for key in _OF_ROPE)
 
 
 def _being_parsed(mention: Mention, case: Case) -> Iterator[Setting]:
@@ -142,6 +149,7 @@ def _resolved(reads: Iterable[str], origin: Origin | None, case: Case) -> Iterat
 
 
 def _named_in(said: str, case: Case) -> Iterator[Setting]:
+    yield from (Setting("key", key) for words, key in _KEYS_IN_WORDS.items() if f"{words} (" in said[:600])
     for name in _NAME.findall(_OF_PYTHON.sub("", said[:600])):
         flag = case.release.flags.get(name if name.startswith("--") else f"--{name.replace('_', '-')}")
         if name.startswith("VLLM_"):

@@ -127,3 +127,22 @@ def test_a_restart_that_meets_leftovers_also_shows_why_the_first_start_failed(la
 def test_a_key_that_the_engine_started_with_is_not_doubted(progress, is_doubted):
     log = launched(compilation_config={"frob": 1}) + progress + "OSError: [Errno 28] No space left on device"
     assert ("flag-setting-invalid" in [finding.id for finding in explain_text(log).findings]) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("error", "place", "key"),
+    [
+        (
+            "ValueError: The hidden size (9) is no multiple of that.",
+            "transformers/configuration_a.py:go",
+            "hidden_size",
+        ),
+        (
+            "TypeError: unhashable type: 'dict'",
+            "vllm/model_executor/layers/rotary_embedding/a.py:get_rope",
+            "rope_parameters",
+        ),
+    ],
+)
+def test_the_key_of_the_config_comes_before_an_upgrade(error, place, key):
+    assert top(launched() + traceback(error, place)).fixes[0].text.startswith(f"Compare {key}")

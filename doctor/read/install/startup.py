@@ -15,6 +15,7 @@ _SERVER_MODULES = (
     "vllm.entrypoints.cli.serve",
     "vllm.entrypoints.openai.api_server",
     "vllm.model_executor.models.llama",
+    "vllm.renderers.hf",
     # transformers imports these on first use, which comes at every start.
     "transformers.models.auto.configuration_auto",
     "transformers.tokenization_utils_base",

@@ -361,3 +361,8 @@ def test_the_default_python_owns_the_vllm_command(install, tmp_path, header):
 
 def test_otherwise_it_is_the_active_one(install):
     assert find_python(None, {"PATH": "/nowhere", "VIRTUAL_ENV": str(install.root)}) == install.python
+
+
+def test_what_the_default_renderer_imports_is_needed(install):
+    install.write("vllm/renderers/hf.py", "import jinja2\n")
+    assert install.errors() == ["dependency-missing"]
