@@ -28,7 +28,7 @@ _LOADERS = {
         "the experts",
         "moe_intermediate_size (or intermediate_size), the number of experts and hidden_size",
     ),
-    r":default_weight_loader": ("a norm or a bias", f"hidden_size, {_ATTENTION}"),
+    r":default_weight_loader": ("a norm or a bias", f"hidden_size, {_ATTENTION} and, for a router, n_routed_experts"),
     r"layers/linear\.py": (
         "a projection or a router",
         f"intermediate_size, {_ATTENTION}, num_experts (or num_local_experts) and hidden_size",

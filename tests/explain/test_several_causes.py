@@ -13,7 +13,7 @@ def first_three(log):
 @pytest.mark.parametrize(
     ("error", "first"),
     [
-        ("ValueError: There is no module or parameter named 'x' in TransformersForCausalLM", "Upgrade vLLM"),
+        ("ValueError: There is no module or parameter named 'x' in TransformersForCausalLM", "has just come out"),
         ("ValueError: There is no module or parameter named 'lm_head' in FooForCausalLM", "ties its embeddings"),
         ("ValueError: There is no module or parameter named 'score' in FooForCausalLM", "--runner pooling"),
         ("KeyError: 'mtp.layers.0.mlp.experts.w2_weight'", "--speculative-config"),

@@ -10,7 +10,7 @@ fixes:
       model.pretrained_model.save_pretrained.
     when: value_head
   - text: Set `architectures` in config.json to {architecture}, which goes with its model_type.
-  - text: Upgrade vLLM, to a nightly if the model has just come out.
+  - text: If the model has just come out, upgrade vLLM, to a nightly if no release has its own code for it.
     when: through_transformers
     unless: scoring_head
   - text: That tensor is of a draft model or MTP layer. Start without --speculative-config, or upgrade vLLM.
