@@ -108,7 +108,7 @@ def test_workers_that_were_told_to_stop_had_not_failed():
 def test_a_plugins_checkout_is_not_vllm():
     error = "ImportError: cannot import name 'frob' from 'vllm.config'"
     places = ("vllm/v1/engine/core.py:__init__", "vllm-ascend-mine/vllm_ascend/config.py:__init__")
-    assert top(traceback(error, *places, folder="/work")).title.startswith("vllm-ascend was written")
+    assert top(traceback(error, *places, folder="/home/me")).title.startswith("vllm-ascend was written")
 
 
 @pytest.mark.parametrize(

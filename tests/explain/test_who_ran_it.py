@@ -148,7 +148,7 @@ def test_frames_with_windows_paths_are_vllms_too():
 )
 def test_a_launchers_error_after_vllms_counts_only_if_it_quotes_the_cause(error, issue):
     failed = traceback("RuntimeError: Engine core initialization failed.", "vllm/entrypoints/cli/main.py:main")
-    assert top(failed + traceback(error, "launch.py:<module>", folder="/work")).id == issue
+    assert top(failed + traceback(error, "launch.py:<module>", folder="/home/me")).id == issue
 
 
 def test_another_module_that_python_runs_is_another_program():

@@ -18,6 +18,6 @@ references:
 examples:
   - |
     Traceback (most recent call last):
-      File "/work/train.py", line 80, in <module>
+      File "/home/me/train.py", line 80, in <module>
       File "/opt/venv/lib/python3.12/site-packages/torch/autograd/graph.py", line 824, in _engine_run_backward
     torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB.
