@@ -50,6 +50,12 @@ def install(
     return Fix(text.format(" ".join(requirements)), edits=(Install(requirements, reinstall),))
 
 
+def back_to_release_date(vllm: Vllm, environment: Environment, packages: Iterable[str]) -> Fix | None:
+    """For those of them that have another version than this vLLM came with."""
+    moved = [name for name in packages if as_released(vllm, name) not in (None, environment.packages.get(name))]
+    return install(vllm, environment, "Install {}, as on this vLLM's release date.", moved) if moved else None
+
+
 def reinstall_as_is(vllm: Vllm, environment: Environment, package: str) -> Fix:
     if package == "vllm" and environment.vllm_origin in ("source", "editable"):
         return rebuild_vllm(environment)

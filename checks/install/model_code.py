@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from doctor import Finding, Fix, Install, check, issue
-from doctor.checks.install.fixes import as_released, install, severity
+from doctor.checks.install.fixes import back_to_release_date, severity
 from doctor.plugin import BrokenImport, Environment, Launch, Vllm, requirement_for, versions
 
 _MAY_BE_A_PLUGINS = "A plugin may bring its own code for this model; --deep imports the one that vLLM takes."
@@ -16,11 +16,10 @@ def model_imports_resolve(environment: Environment, vllm: Vllm, launch: Launch) 
     if launch.get("model_impl") == "transformers" or environment.broken_imports:
         return
     for broken in environment.broken_model_imports[:1]:
-        statement = f"from {broken.module} import {broken.name}" if broken.name else f"import {broken.module}"
         finding = issue(
             "model-code-does-not-import",
             severity=severity(launch, True),
-            evidence=[f"{broken.importer}: {statement}"],
+            evidence=[f"{broken.importer}: {broken.statement}"],
             fixes=list(_fixes(vllm, environment, broken)),
             lacking=broken.name or broken.module,
             package=broken.package,
@@ -34,8 +33,8 @@ def _fixes(vllm: Vllm, environment: Environment, broken: BrokenImport) -> Iterat
     if not package:
         if known := requirement_for(broken.module):
             yield Fix(f"Install {known}.", edits=(Install((known,)),))
-    elif as_released(vllm, package) not in (None, environment.packages.get(package)):
-        yield install(vllm, environment, "Install {}, as on this vLLM's release date.", [package])
+    elif back := back_to_release_date(vllm, environment, [package]):
+        yield back
     elif Version(vllm.version) < Version(newest := versions()[-1]):
         text = f"Upgrade vLLM to {newest}, whose code may fit a later {package}."
         yield Fix(text, edits=(Install((f"vllm>={newest}",)),), unconfirmed=True)

@@ -8,6 +8,7 @@ from doctor import Finding, Fix, Install, Skip, check, issue
 from doctor.checks.install.fixes import (
     TORCH_FAMILY,
     as_released,
+    back_to_release_date,
     install,
     match_torch,
     off_pin,
@@ -79,11 +80,10 @@ def _lacks_name(
             file=broken.module,
             damage="it is missing",
         )
-    statement = f"from {broken.module} import {broken.name}" if broken.name else f"import {broken.module}"
     return issue(
         "dependency-lacks-name",
         severity=severity(launch, True),
-        evidence=[f"{broken.importer}: {statement}"],
+        evidence=[f"{broken.importer}: {broken.statement}"],
         fixes=[
             _restore_setuptools(vllm, environment, [])
             if broken.module == "pkg_resources"
@@ -112,8 +112,8 @@ def _agree(vllm: Vllm, environment: Environment, package: str, user: str) -> Fix
             "Install {}.",
             [*culprits, *(name for name in off_pin(environment) if name not in TORCH_FAMILY)][:_MOST_NAMED],
         )
-    if moved := [name for name in pair if as_released(vllm, name) not in (None, environment.packages.get(name))]:
-        return install(vllm, environment, "Install {}, as on this vLLM's release date.", moved)
+    if back := back_to_release_date(vllm, environment, pair):
+        return back
     date = vllm.release.date
     edit = Install(
         tuple(requirement(vllm, environment, name) for name in pair), reinstall=True, options=("--exclude-newer", date)

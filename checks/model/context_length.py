@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from packaging.version import Version
 
@@ -65,38 +66,40 @@ def rope_settings_are_whole(
     if "rope_" in str(given.get("hf_overrides")):
         flag = flag or "--hf-overrides"
     may_fill_in = not _is_usual(config) and "auto_map" not in config
+    fixes = [Fix.of(DropFlag(flag))] if flag else []
+    invalid = partial(issue, "rope-settings-invalid", flag=flag, fixes=fixes)
     for rope in context.ropes:
-        fixes = [Fix.of(DropFlag(flag))] if flag else []
+        kind = context.rope_type(rope)
         is_given = _is_taken_as_given(launch, vllm, text_config, context, rope)
         by_old_name = not is_given and _may_stay_as_given(transformers, text_config, context, rope)
         if "rope_type" not in rope and (is_given or by_old_name):
+            renaming = []
             if "type" in rope:
                 renamed = {("rope_type" if key == "type" else key): value for key, value in rope.items()}
                 edit = (
                     SetFlag(flag, json.dumps(renamed)) if flag == "--rope-scaling" else context.overriding_rope(renamed)
                 )
-                fixes.insert(0, Fix(f"Write rope_type, not type, in {flag}.", edits=(edit,)))
-            finding = issue("rope-settings-invalid", problem="rope_type is missing", flag=flag, fixes=fixes)
+                renaming.append(Fix(f"Write rope_type, not type, in {flag}.", edits=(edit,)))
+            finding = invalid(problem="rope_type is missing", fixes=[*renaming, *fixes])
             is_proven = is_given or (environment and Version(transformers) <= _LEAVES_ROPE_SCALING)
             yield (
                 finding if is_proven else finding.in_doubt("It depends on the version of transformers; --deep asks it.")
             )
-        elif unknown := _unknown_type(launch, config, facts, context.rope_type(rope)):
-            finding = issue("rope-settings-invalid", problem=unknown.problem, flag=flag, fixes=fixes)
+        elif unknown := _unknown_type(launch, config, facts, kind):
+            finding = invalid(problem=unknown.problem)
             yield finding.in_doubt(unknown.doubt) if unknown.doubt else facts.unless_stale(finding)
-        elif unusable := _unusable(config, rope, context.rope_type(rope)):
-            yield facts.unless_stale(issue("rope-settings-invalid", problem=unusable, flag=flag, fixes=fixes))
+        elif unusable := _unusable(config, rope, kind):
+            yield facts.unless_stale(invalid(problem=unusable))
         elif problem := _rope_problem(context, rope, from_flag=bool(flag)):
-            finding = issue("rope-settings-invalid", problem=problem, flag=flag, fixes=fixes)
+            finding = invalid(problem=problem)
             if _takes_both_transformers(vllm, environment, context):
                 finding = finding.in_doubt("It depends on whether transformers 4 or 5 is installed; check the install.")
             yield finding
-        elif may_fill_in and (lacking := _lacking_keys(rope, context.rope_type(rope))):
-            finding = issue("rope-settings-invalid", problem=lacking, flag=flag, fixes=fixes)
+        elif may_fill_in and (lacking := _lacking_keys(rope, kind)):
+            finding = invalid(problem=lacking)
             yield finding.in_doubt("This architecture may fill in such keys; --deep builds it.")
-        elif (key := _MULTIMODAL_ROPE_KEYS.get(str(context.rope_type(rope)))) and key not in rope:
-            problem = f"the type {context.rope_type(rope)} lacks {key}"
-            finding = issue("rope-settings-invalid", problem=problem, flag=flag, fixes=fixes)
+        elif (key := _MULTIMODAL_ROPE_KEYS.get(str(kind))) and key not in rope:
+            finding = invalid(problem=f"the type {kind} lacks {key}")
             yield finding.in_doubt("The config's class may replace the type or fill in the key; --deep builds it.")
     if moved := _renamed_scaling(launch, context):
         yield issue("rope-override-ignored", fixes=[moved])

@@ -102,7 +102,8 @@ def architecture_for(model_type: object) -> str | None:
 
 
 def norms_of(model_type: object) -> tuple[str, ...]:
-    return next((family.norms for family in _FAMILIES.values() if family.model_type == model_type), ())
+    name = architecture_for(model_type)
+    return _FAMILIES[name].norms if name else ()
 
 
 def unless_known(finding: Finding, family: Family | None) -> Finding:

@@ -36,10 +36,8 @@ def with_model(situation: Situation, checkpoints: Mapping[str, str] | None = Non
 
 def with_its_code(situation: Situation) -> Situation:
     """For an install on this machine: whether vLLM's code for the model imports."""
-    environment, listed = (
-        situation.environment,
-        situation.model.config.get("architectures") if situation.model else None,
-    )
+    environment, model = situation.environment, situation.model
+    listed = model.config.get("architectures") if model else None
     if not environment or not environment.vllm_folder or not isinstance(listed, list):
         return situation
     from doctor.read.install.environment import with_model_imports

@@ -48,8 +48,7 @@ def findings_for(
         return (replace(finding, evidence=evidence), *earlier), ()
     checks = Checks(case, situation, ignore)
     finding = checks.instead_of(finding, root, searched) or finding
-    said = {finding.id, *(warning.id for warning in earlier)}
-    others = [found for found in checks.as_warnings() if found.id not in said]
+    others = checks.as_warnings(besides={finding.id, *(warning.id for warning in earlier)})
     return (replace(finding, evidence=evidence + finding.evidence), *earlier, *others), checks.results.skipped
 
 

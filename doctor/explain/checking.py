@@ -35,9 +35,11 @@ class Checks:
         checked = with_release_numbers(self._with_commands(same), self._case, None)
         return replace(checked, severity="error", fixes=checked.fixes or finding.fixes, caused_by=None, unsettled="")
 
-    def as_warnings(self) -> list[Finding]:
-        has_started = self._case.attempt.stage not in (None, "config")  # some values are refused later, but no keys
-        errors = (found for found in self.results.errors if not (has_started and found.id == "flag-setting-invalid"))
+    def as_warnings(self, besides: Collection[str] = ()) -> list[Finding]:
+        """`besides` are the ids that the answer has already. Trying their fixes would run the checks again."""
+        if self._case.attempt.stage not in (None, "config"):  # some values are refused later, but no keys
+            besides = {*besides, "flag-setting-invalid"}
+        errors = (found for found in self.results.errors if found.id not in besides)
         return [replace(self._with_commands(found), severity="warning") for found in errors]
 
     def _with_commands(self, finding: Finding) -> Finding:

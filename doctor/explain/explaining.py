@@ -9,7 +9,7 @@ from doctor.core.findings import Diagnosis, Finding
 from doctor.explain.answering import as_warnings, findings_for
 from doctor.explain.case import Case
 from doctor.explain.checking import AtHand, foreseen
-from doctor.explain.matching import Hit, find_hits, stage_of_mention
+from doctor.explain.matching import Hit, find_hits, harmless_lines, stage_of_mention
 from doctor.explain.ranking import Suspect, find_root
 from doctor.explain.scripts import in_a_scripts_terms
 from doctor.explain.searching import with_search_link
@@ -71,7 +71,7 @@ def _explained(
         elif root.hit is None or root.hit.entry.role != "wrapper":
             notes += _where(root, searched)
         findings, skipped = findings_for(root, searched, case, catalogue, ignore, at_hand)
-        findings = tuple(in_a_scripts_terms(finding, case) for finding in findings)
+        findings = in_a_scripts_terms(findings, case)
         if findings[0].id == "start-interrupted":
             findings = _without_repeats(*findings, *where_it_waits(case, hits, catalogue, ignore))
         elif findings[0].id in _OF_LEFTOVERS and earlier and earlier[0] is not attempt:
@@ -81,7 +81,7 @@ def _explained(
     if attempt.ready:
         return _healthy(case, attempt.ready, notes, facts, catalogue, ignore)
     warned = [hit for hit in hits if hit.entry.role == "cause" and hit.mention.line.level == "WARNING"]
-    harmless = {hit.mention.line for hit in hits if hit.entry.role == "harmless"}
+    harmless = harmless_lines(hits)
     warned = [hit for hit in warned if hit.mention.line not in harmless and hit.entry.id not in ignore]
     findings = _without_repeats(
         *where_it_waits(case, hits, catalogue, ignore),

@@ -77,6 +77,10 @@ def find_hits(attempt: Attempt, catalogue: Catalogue, case: Case | None = None) 
     return sorted(hits, key=lambda hit: (hit.mention.line.number, not hit.mention.continuation))
 
 
+def harmless_lines(hits: Sequence[Hit]) -> set[Line]:
+    return {hit.mention.line for hit in hits if hit.entry.role == "harmless"}
+
+
 def stage_of_mention(mention: Mention, attempt: Attempt) -> str | None:
     return (mention.raised and stage_in(mention.raised)) or attempt.stage_at(mention.line)
 

@@ -11,15 +11,19 @@ from doctor.fixes.verify import without_launch
 _BUILDS_ONE = r"^\s*[\w.]+ = (?:vllm\.)?(?P<name>V?LLM)\("
 
 
-def in_a_scripts_terms(finding: Finding, case: Case) -> Finding:
+def in_a_scripts_terms(findings: tuple[Finding, ...], case: Case) -> tuple[Finding, ...]:
     """The log states its arguments as a server does, but a `vllm serve` command is not what this user ran."""
+    if case.given.launch:
+        return findings
     frames = [frame for raised in case.attempt.exceptions for frame in raised.frames]
     pasted = case.attempt.search(_BUILDS_ONE)
-    if case.given.launch or not (pasted or any(frame.in_vllm == "entrypoints/llm.py" for frame in frames)):
-        return finding
+    if not (pasted or any(frame.in_vllm == "entrypoints/llm.py" for frame in frames)):
+        return findings
     is_langchains = (pasted or {}).get("name") == "VLLM" or any("langchain" in frame.package for frame in frames)
     place = "LangChain's vllm_kwargs" if is_langchains else "the call of LLM"
-    return replace(finding, fixes=tuple(_with_keywords(fix, case, place) for fix in finding.fixes))
+    return tuple(
+        replace(each, fixes=tuple(_with_keywords(fix, case, place) for fix in each.fixes)) for each in findings
+    )
 
 
 def _with_keywords(fix: Fix, case: Case, place: str) -> Fix:

@@ -8,7 +8,7 @@ from doctor.core.findings import Finding
 from doctor.explain.answering import as_warnings, evidence_of
 from doctor.explain.case import Case
 from doctor.explain.in_place import without_fixes_in_place
-from doctor.explain.matching import Hit, may_affect
+from doctor.explain.matching import Hit, harmless_lines, may_affect
 from doctor.explain.values import stated_values
 from doctor.fixes.verify import with_unchecked_commands
 from doctor.knowledge.catalogue import Catalogue
@@ -25,22 +25,19 @@ _LAST_OF_AN_OLD_LLM = "Graph capturing finished"
 
 def where_it_waits(case: Case, hits: Sequence[Hit], catalogue: Catalogue, ignore: Collection[str]) -> list[Finding]:
     """What it keeps trying says more than the stage does."""
-    attempt = case.attempt
-    if _goes_on(attempt):
-        return []
-    harmless = {hit.mention.line for hit in hits if hit.entry.role == "harmless"}
+    attempt, harmless = case.attempt, harmless_lines(hits)
     retried = [
         hit
         for hit in hits
         if hit.entry.role in ("cause", "fallback") and hit.entry.id not in ignore and hit.mention.line not in harmless
-        if hit.mention.line.number > _last_mark(attempt) and _RETRY.search(hit.mention.line.text)
+        if hit.mention.line.number > attempt.last_marked and _RETRY.search(hit.mention.line.text)
     ]
+    if not (retried or attempt.stage) or _goes_on(attempt):
+        return []
     return as_warnings(retried, attempt, case) or _by_stage(case, catalogue, ignore)
 
 
 def _by_stage(case: Case, catalogue: Catalogue, ignore: Collection[str]) -> list[Finding]:
-    if not case.attempt.stage:
-        return []
     issue_id, line = _last_step(case)
     if issue_id in ignore or _LAST_OF_AN_OLD_LLM in line.text:
         return []
@@ -64,10 +61,6 @@ def _last_step(case: Case) -> tuple[str, Line]:
 
 def _goes_on(attempt: Attempt) -> bool:
     """A start that hangs repeats itself. A program that has quietened vLLM and is at work does not."""
-    since = _last_mark(attempt)
+    since = attempt.last_marked
     wordings = {_NOT_A_LETTER.sub("", line.text[:200]) for line in attempt.lines if line.number > since}
     return len(wordings) > _MOST_WORDINGS_OF_A_HANG
-
-
-def _last_mark(attempt: Attempt) -> int:
-    return attempt.marks[-1][0].number if attempt.marks else 0

@@ -39,6 +39,10 @@ class BrokenImport:
     package: str | None  # the installed package that should hold it
     lost_file: bool = False  # that package's own list of files has it
 
+    @property
+    def statement(self) -> str:
+        return f"from {self.module} import {self.name}" if self.name else f"import {self.module}"
+
 
 @frozen
 class LoadFault:

@@ -20,12 +20,8 @@ _LOCATED = ("vllm", "torch", "torchvision", "transformers", "flashinfer", "xform
 
 def read_environment(named: str | None, variables: Mapping[str, str], *, may_run: bool = True) -> Environment:
     python = find_python(named, variables)
-    describe: Describe = partial(ask_python, python, variables=variables)
     is_the_users = os.path.dirname(python) in variables.get("PATH", "").split(os.pathsep)  # noqa: PTH120
-    if not may_run and not is_the_users and python != find_python(None, variables):
-        from doctor.read.install.interpreter_files import read_python
-
-        describe = partial(read_python, python)
+    describe = _describing(python, variables, may_run=may_run or is_the_users or python == find_python(None, variables))
     try:
         interpreter = describe(_LOCATED)
         key = (interpreter, variables.get("LD_LIBRARY_PATH"), variables.get("LD_PRELOAD"))
@@ -46,12 +42,9 @@ def with_model_imports(environment: Environment, architectures: Sequence[str]) -
     key = (python, environment.vllm_folder, os.environ.get("PYTHONPATH"), tuple(architectures))
     with suppress(ValueError):
         return replace(environment, broken_model_imports=decode(tuple[BrokenImport, ...], cache.load(key)))
-    from doctor.read.install.interpreter_files import read_python
     from doctor.read.install.reader import InstallReader
 
-    describe = (
-        partial(ask_python, python, variables=os.environ) if environment.may_run else partial(read_python, python)
-    )
+    describe = _describing(python, os.environ, may_run=environment.may_run)
     files = cache.Files()
     try:
         reader = InstallReader(describe(_LOCATED), describe, os.environ, files)
@@ -60,6 +53,14 @@ def with_model_imports(environment: Environment, architectures: Sequence[str]) -
         return environment
     cache.store(key, list(map(asdict, broken)), files)
     return replace(environment, broken_model_imports=broken)
+
+
+def _describing(python: str, variables: Mapping[str, str], *, may_run: bool) -> Describe:
+    if may_run:
+        return partial(ask_python, python, variables=variables)
+    from doctor.read.install.interpreter_files import read_python
+
+    return partial(read_python, python)
 
 
 def installed_vllm(environment: Environment) -> Vllm | None:

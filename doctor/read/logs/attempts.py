@@ -92,6 +92,11 @@ class Attempt:
         return "ready" if self.ready else self.marks[-1][1] if self.marks else None
 
     @property
+    def last_marked(self) -> int:
+        """The number of the last line that shows a stage, or 0."""
+        return self.marks[-1][0].number if self.marks else 0
+
+    @property
     def has_only_progress_bars(self) -> bool:
         """Of the lines that show a stage."""
         return all(_PROGRESS_BAR.search(line.text) for line, _ in self.marks)
@@ -183,7 +188,7 @@ def _is_of_an_earlier_server(line: Line, attempt: Attempt) -> bool:
 
 
 def _since_last_mark(attempt: Attempt) -> Iterator[Line]:
-    since = attempt.marks[-1][0].number if attempt.marks else 0
+    since = attempt.last_marked
     return (each for each in attempt.lines[-_LONGEST_CRASH:] if each.number > since)
 
 

@@ -11,7 +11,6 @@ fixes:
     unconfirmed: true
   - text: The back ends of this model's layers share no size that divides {common}. Try 64, which sparse attention needs, or 128.
     set: {--block-size: '64'}
-    when: small
     unconfirmed: true
   - text: Drop --block-size, or use another attention back end.
     set:
@@ -24,7 +23,7 @@ fixes:
     platforms: [cpu, tpu, ascend, hpu]
   - text: Upgrade vLLM.
 clues:
-  - No common block size for (?P<small>(?P<common>8|16|32))\b
+  - No common block size for (?P<common>8|16|32)\b
 patterns:
   - '[Bb]lock size must be (?:a multiple of|divisible by) \d+|Unsupported block size|No common block size for|share
     no supported KV cache block size|block size \d+ is not supported by attention'
